@@ -3,6 +3,7 @@
 // it that every stored row of A and B starts on a multiple of 16 bytes.
 #pragma once
 #include "common/warp.cuh"
+#include "hopper/shared.cuh"
 #include "tensor-cores/bf16.cuh"
 #include "matmul/tiling.cuh"
 
@@ -26,14 +27,3 @@ template <bool TRANSPOSED> __device__ Corner stored(int row, int column) {
     return TRANSPOSED ? Corner{column, row} : Corner{row, column};
 }
 // ANCHOR_END: stored
-
-// PTX names a place in shared memory by a 32-bit offset.
-__device__ inline unsigned shared_address(const void* pointer) {
-    return unsigned(__cvta_generic_to_shared(pointer));
-}
-
-// The block's dynamic shared memory, as a T. The host must ask for sizeof(T) bytes.
-template <typename T> __device__ T& dynamic_shared() {
-    extern __shared__ __align__(1024) unsigned char bytes[];
-    return *reinterpret_cast<T*>(bytes);
-}

@@ -16,14 +16,6 @@ constexpr bool SHORT_OF_REGISTERS = TILE_M > WGMMA_M&& TILE_N > 128;
 // burst that holds up the loads.
 constexpr int STEPS_A_PANEL = 4;
 
-template <int COUNT> __device__ void shrink_registers() {
-    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(COUNT));
-}
-
-template <int COUNT> __device__ void grow_registers() {
-    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(COUNT));
-}
-
 // ANCHOR: schedule
 // Calls `work` with each of this block's jobs. The BLOCKS blocks of a cluster share
 // each of the tiling's tiles, one above another.

@@ -1,14 +1,13 @@
 // Hopper's matrix instruction, which four warps issue together and which reads its
 // operands straight from shared memory.
 #pragma once
+#include "hopper/warpgroup.cuh"
 #include "tensor-cores/fragment.cuh"
 
 #ifndef TILE_COLUMNS
 #define TILE_COLUMNS 256
 #endif
 
-constexpr int WARPGROUP = 4 * WARP;
-constexpr int WGMMA_M = 64, WGMMA_K = 16;
 constexpr int WGMMA_N = TILE_COLUMNS;
 
 // One thread's share of the sums. Each warp has 16 rows, in pieces of 16 × 8.
@@ -31,26 +30,6 @@ __device__ unsigned long long describe(const Panel<ROWS>& panel, unsigned row,
 }
 // ANCHOR_END: describe
 
-// Inline PTX must name every register, in its text and again among its operands.
-#define NAMES_64                                                                       \
-    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10"                                      \
-    ", %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21"                          \
-    ", %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
-#define NAMES_128                                                                      \
-    NAMES_64                                                                           \
-    ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42"                          \
-    ", %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53"                          \
-    ", %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define NAMES_192                                                                      \
-    NAMES_128                                                                          \
-    ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74"                          \
-    ", %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85"                          \
-    ", %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
-#define NAMES_256                                                                      \
-    NAMES_192                                                                          \
-    ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106"                   \
-    ", %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117"               \
-    ", %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 #define PIECE(i) "+f"(sums[i][0]), "+f"(sums[i][1]), "+f"(sums[i][2]), "+f"(sums[i][3])
 #define HALF(i) PIECE(i), PIECE(i + 1), PIECE(i + 2), PIECE(i + 3)
 #define PIECES(i) HALF(i), HALF(i + 4)
@@ -84,19 +63,10 @@ __device__ inline void wgmma(Sums& sums, unsigned long long a, unsigned long lon
                    "n"(int(!B_TRANSPOSED)));
 }
 
-// Goes before a batch of `wgmma`, to order it after other uses of its registers.
-__device__ inline void begin_batch() {
-    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-}
-
-__device__ inline void end_batch() {
-    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-}
-
-// Waits until at most PENDING batches are still running. After the last, naming the
-// sums keeps the compiler from reading them before the wait.
+// After the last batch, naming the sums keeps the compiler from reading them before the
+// wait.
 template <int PENDING> __device__ void wait_for_batches(Sums& sums) {
-    asm volatile("wgmma.wait_group.sync.aligned %0;" : : "n"(PENDING) : "memory");
+    wait_for_batches<PENDING>();
     if constexpr (PENDING == 0) asm volatile("" : ALL_SUMS : : "memory");
 }
 

@@ -1,6 +1,6 @@
 // Hopper's barrier in shared memory, which counts bytes as well as threads.
 #pragma once
-#include "tensor-cores/common.cuh"
+#include "hopper/shared.cuh"
 
 // ANCHOR: barrier
 // A phase ends once every expected thread has arrived and every expected byte has

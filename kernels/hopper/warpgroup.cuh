@@ -1,0 +1,50 @@
+// Four warps that issue Hopper's matrix instructions together.
+#pragma once
+#include "common/warp.cuh"
+
+constexpr int WARPGROUP = 4 * kit::WARP;
+constexpr int WGMMA_M = 64, WGMMA_K = 16;
+
+// Inline PTX must name every register, in its text and again among its operands.
+#define NAMES_64                                                                       \
+    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10"                                      \
+    ", %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21"                          \
+    ", %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define NAMES_128                                                                      \
+    NAMES_64                                                                           \
+    ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42"                          \
+    ", %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53"                          \
+    ", %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define NAMES_192                                                                      \
+    NAMES_128                                                                          \
+    ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74"                          \
+    ", %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85"                          \
+    ", %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define NAMES_256                                                                      \
+    NAMES_192                                                                          \
+    ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106"                   \
+    ", %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117"               \
+    ", %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+
+// Goes before a batch of `wgmma`, to order it after other uses of its registers.
+__device__ inline void begin_batch() {
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+}
+
+__device__ inline void end_batch() {
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// Waits until at most PENDING batches are still running.
+template <int PENDING> __device__ void wait_for_batches() {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" : : "n"(PENDING) : "memory");
+}
+
+// A warpgroup's threads give up registers, or wait to be given them.
+template <int COUNT> __device__ void shrink_registers() {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(COUNT));
+}
+
+template <int COUNT> __device__ void grow_registers() {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(COUNT));
+}
