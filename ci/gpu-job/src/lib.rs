@@ -50,7 +50,7 @@ impl Package {
 pub struct Demonstration {
     /// The program.
     pub program: PathBuf,
-    /// The source of its peer.
+    /// The source of its peer, if nvcc has to build it.
     pub peer: Option<PathBuf>,
     /// What its manifest asks for.
     pub settings: Settings,

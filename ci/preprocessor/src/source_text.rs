@@ -33,7 +33,8 @@ impl Place {
         let page = match Vec::from_iter(path.split('/'))[..] {
             ["listings", _, name, _, ..] => name,
             ["kernels", name, _, ..] if name != "src" => name,
-            ["ci", "peers", peer] => peer.strip_suffix(".cu").unwrap_or("ci"),
+            ["ci", "peers", "peer.cuh" | "cublas.cuh" | "torch_peer.py"] => "ci",
+            ["ci", "peers", peer] => peer.split('.').next().unwrap_or_default(),
             ["exercises", _, "solution.cu"] => "solutions",
             [folder, _, ..] => folder,
             _ => "workspace",

@@ -143,9 +143,13 @@ pub fn kernels_named_in(
     with_headers(course, files, kernels)
 }
 
-/// The listing's peer with its headers, or nothing if it has none.
+/// The listing's peer with what it includes or imports, or nothing if it has none.
 pub fn peer_files(course: &Course, listing: &Listing) -> Result<BTreeSet<PathBuf>> {
     let peers = Path::new("ci/peers");
+    let python = peers.join(format!("{}.py", listing.name));
+    if course.root.join(&python).is_file() {
+        return Ok([python, peers.join("torch_peer.py")].into());
+    }
     let peer = peers.join(format!("{}.cu", listing.name));
     with_headers(course, course.root.join(&peer).is_file().then_some(peer), peers)
 }

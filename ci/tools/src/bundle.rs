@@ -187,7 +187,8 @@ fn add_peer(
     for file in &files {
         fs::copy(course.root.join(file), payload.join(file.strip_prefix("ci")?))?;
     }
-    Ok((!files.is_empty()).then(|| format!("peers/{}.cu", listing.name).into()))
+    let to_build = Path::new("peers").join(format!("{}.cu", listing.name));
+    Ok(payload.join(&to_build).is_file().then_some(to_build))
 }
 
 fn copy_stripped(program: &Path, copy: &Path) -> Result<()> {

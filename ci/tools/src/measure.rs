@@ -54,12 +54,20 @@ fn measure(
 ) -> Result<()> {
     let peers = machine::profile_folder()?.join("peers");
     let mut bench = machine.command(cargo::program(&listing.name)?)?;
-    if build_peer(course, listing, &peers)? {
+    let sources = course.root.join("ci/peers");
+    let in_python = sources.join(format!("{}.py", listing.name)).is_file();
+    if in_python {
+        bench.env(machine::PEERS, sources);
+    } else if build_peer(course, listing, &peers)? {
         bench.env(machine::PEERS, &peers);
     }
     let stamp = Stamp { sources: sources::hash(course, listing)?, ..stamp.clone() };
     let mut record = Record { format: Record::FORMAT, stamp, ..Record::default() };
-    measuring::add_bench(&mut record, &output_of(bench.args(measuring::BENCH))?)?;
+    let printed = output_of(bench.args(measuring::BENCH))?;
+    if in_python && printed.contains(machine::ABSENT) {
+        eprintln!("PyTorch is left out: it needs a python3 with PyTorch for CUDA.");
+    }
+    measuring::add_bench(&mut record, &printed)?;
     cards::save(course, listing, &record)
 }
 

@@ -14,12 +14,14 @@ impl Side {
     /// A role does not settle it: a copy may be the peer, and a library only for scale.
     pub fn of(row: &Measurement) -> Self {
         let name = &*row.variant;
-        let is_nvidias = ["CUB", "cublas", "NPP"].iter().any(|it| name.starts_with(it));
+        let libraries =
+            ["CUB", "cublas", "NPP", "cuDNN", "PyTorch", "torch.", "FlashAttention"];
+        let is_library = libraries.iter().any(|it| name.starts_with(it));
         match row.role {
             Role::Peer | Role::Reference if matches!(name, "copy" | "memcpy_dtod") => {
                 Self::Copy
             }
-            _ if is_nvidias || row.role == Role::Peer => Self::Library,
+            _ if is_library || row.role == Role::Peer => Self::Library,
             _ => Self::Ours,
         }
     }

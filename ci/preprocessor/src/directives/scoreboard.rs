@@ -147,6 +147,10 @@ impl Pattern<'_> {
             name if name.starts_with("CUB") => "against CUB",
             name if name.starts_with("cublas") => "against cuBLAS",
             name if name.starts_with("cuSPARSE") => "against cuSPARSE",
+            name if name.starts_with("PyTorch") || name.starts_with("torch.") => {
+                "against PyTorch"
+            }
+            "best peer" => "against the best of PyTorch and cuDNN",
             "NPP" => "against NPP",
             "CUDA C++" => "against CUDA C++",
             _ => "against a library",

@@ -9,6 +9,7 @@ mod flags;
 mod peer;
 mod run;
 mod size;
+mod torch;
 mod types;
 
 pub use bench::Contender;
@@ -17,4 +18,5 @@ pub use cuda_kit::address;
 pub use flags::{Ladder, NoFlags, name, parse_shape, select};
 pub use report::{Role, duration, rounded};
 pub use run::{Run, main};
+pub use torch::{Argument, Torch};
 pub use types::{Number, Type};

@@ -15,8 +15,10 @@ pub const NO_SKIPS: &str = "CUDA_FROM_RUST_NO_SKIPS";
 pub const LARGE: &str = "large::";
 /// The version of NVRTC to fetch and use, in place of whichever is at hand.
 pub const NVRTC: &str = "CUDA_FROM_RUST_NVRTC";
-/// The folder of built peers.
+/// The folder of peers: those that nvcc has built, and those in Python.
 pub const PEERS: &str = "CUDA_PEERS";
+/// What a benchmark says when it cannot start its peer in Python.
+pub const ABSENT: &str = "The peer is absent";
 /// When set, each check launches the empty kernel [`MARKER`], so that a profile can be
 /// split by check.
 pub const MARK_CHECKS: &str = "CUDA_FROM_RUST_MARK_CHECKS";
