@@ -20,10 +20,12 @@ pub enum Variant {
     Unfused,
     /// One launch, with an element for each thread.
     Fused,
-    /// Sixteen bytes for each thread, unless a view is not aligned to that.
-    Packs,
-    /// The same with fast maths. This is the one to use.
+    /// Sixteen bytes for each thread, unless a view is not aligned to that. This is the
+    /// one to use.
     #[default]
+    Packs,
+    /// The same with fast maths, which is less accurate, and no quicker while memory is
+    /// the limit.
     Fast,
 }
 

@@ -18,9 +18,9 @@
 //! # Accuracy
 //!
 //! The arithmetic is in `f32`, and the default variant rounds to the element type once.
-//! Before that its relative error is under (10 + 2·|gate|) × 2⁻²⁴. A gate below −87 may
-//! be taken to have a SiLU of zero. A gate of minus infinity gives NaN, as the formula
-//! does.
+//! Before that its relative error is under 10 × 2⁻²⁴, to which [`Variant::Fast`] adds
+//! 2·|gate| × 2⁻²⁴. A gate below −87 may be taken to have a SiLU of zero. A gate of
+//! minus infinity gives NaN, as the formula does.
 //!
 //! # Features
 //!
