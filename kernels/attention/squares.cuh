@@ -42,7 +42,7 @@ template <int COUNT> struct alignas(128) Tile {
 
     // Eight threads copy a row, and each goes on down from its first.
     __device__ static unsigned top() {
-        return threadIdx.x / 8;
+        return threadIdx.x % THREADS / 8;
     }
 
     // Starts the copies. Row `top() + down` comes from `row_at(down)` if it is

@@ -9,11 +9,11 @@ constexpr int SLACK = 8;
 
 // Sums come in pieces of 16 × 8. Of each, a lane holds two neighbours in the row
 // `lane / 4`, which is its half 0, and the two that are 8 rows below, its half 1.
-template <int SQUARES> struct Strip {
-    static constexpr int STEPS = pieces(HEAD, 16);
-    using Scores = float[SQUARES][KEYS / 8][4];
+template <int SQUARES, int TILE_KEYS = KEYS, int COLUMNS = 16 * pieces(HEAD, 16)>
+struct Strip {
+    using Scores = float[SQUARES][TILE_KEYS / 8][4];
 
-    float sums[SQUARES][2 * STEPS][4] = {};
+    float sums[SQUARES][COLUMNS / 8][4] = {};
     Running rows[SQUARES][2]; // A total covers only this lane's columns.
 
     __device__ static int first_row() {
@@ -52,20 +52,21 @@ template <int SQUARES> struct Strip {
     }
     // ANCHOR_END: score
 
-    // Hides the keys that each row may not see, in the tile that starts at `first`.
+    // Hides the keys that each row may not see, in the tile that starts at `first`. As
+    // an unsigned number, a key before 0 is beyond them all.
     __device__ static void mask(Scores& scores, const Job& job, int first) {
         for_each_row([&](int y, int half, int row) {
-            int seen = job.seen_by(row) - first - column_in(0);
+            unsigned seen = job.seen_by(row), key = first + column_in(0);
 #pragma unroll
-            for (int x = 0; x < KEYS / 8; ++x)
+            for (int x = 0; x < TILE_KEYS / 8; ++x)
                 for (int i = 0; i < 2; ++i)
-                    if (8 * x + i >= seen) scores[y][x][2 * half + i] = hidden();
+                    if (key + 8 * x + i >= seen) scores[y][x][2 * half + i] = hidden();
         });
     }
 
     // ANCHOR: raise
     // Raises the rows' tops, but only if some score has left its own far behind.
-    __device__ void raise(const Scores& scores, float scale) {
+    __device__ void raise(const Scores& scores, float scale, int slack = SLACK) {
         float tops[SQUARES][2];
         bool is_behind = false;
         for_each_row([&](int y, int half, int) {
@@ -73,7 +74,7 @@ template <int SQUARES> struct Strip {
 #pragma unroll
             for (auto& piece : scores[y])
                 top = fmaxf(top, fmaxf(piece[2 * half], piece[2 * half + 1]));
-            is_behind |= (top - rows[y][half].top) * scale > SLACK;
+            is_behind |= (top - rows[y][half].top) * scale > slack;
         });
         if (!__any_sync(kit::FULL_WARP, is_behind)) return;
         for_each_row([&](int y, int half, int) {
@@ -115,20 +116,29 @@ template <int SQUARES> struct Strip {
     }
     // ANCHOR_END: add
 
-    // Divides by the totals, and writes the result.
+    // Divides by the totals, and writes the result. Neighbouring lanes swap pairs, so
+    // that each stores four elements of one piece, and every sector is written whole.
     __device__ void store(Element* out, const Job& job) const {
+        bool is_odd = threadIdx.x % 2;
         for_each_row([&](int y, int half, int row) {
-            float inverse = 1.0f / sum_across<4>(rows[y][half].total);
-            if (row >= job.rows) return;
+            float inverse = kit::fast_reciprocal(sum_across<4>(rows[y][half].total));
             bool sees = job.seen_by(row) > 0;
+            auto rounded = [&](int x) {
+                const float* pair = &sums[y][x][2 * half];
+                return sees ? kit::narrow_pair<Element>(pair[0] * inverse,
+                                                        pair[1] * inverse)
+                            : 0;
+            };
             Element* to = out + job.place_of_row(row);
 #pragma unroll
-            for (int x = 0; x < HEAD / 8; ++x) {
-                const float* pair = &sums[y][x][2 * half];
-                *reinterpret_cast<unsigned*>(to + column_in(x)) =
-                    sees ? kit::narrow_pair<Element>(pair[0] * inverse,
-                                                     pair[1] * inverse)
-                         : 0;
+            for (int x = 0; x < HEAD / 8; x += 2) {
+                unsigned left = rounded(x), right = rounded(x + 1);
+                unsigned got =
+                    __shfl_xor_sync(kit::FULL_WARP, is_odd ? left : right, 1);
+                int column = column_in(x + is_odd) - 2 * is_odd;
+                if (row < job.rows && column < HEAD)
+                    *reinterpret_cast<uint2*>(to + column) = {is_odd ? got : left,
+                                                              is_odd ? right : got};
             }
         });
     }

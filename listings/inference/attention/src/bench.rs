@@ -5,7 +5,7 @@ use attention::Variant::{self, *};
 use attention::reference::Data;
 use attention::{Float, Problem};
 use cuda_kit::zeros;
-use harness::{Case, Contender, Role, Run};
+use harness::{Argument, Case, Contender, Role, Run, Torch};
 
 use crate::trial::Trial;
 
@@ -22,36 +22,74 @@ pub fn shapes<T: Float>(run: &mut Run, variants: &[Variant]) -> Result<()> {
     };
     let caches =
         |batch, keys| Problem { batch, ..Problem::decoding(keys, [32, 8], 128) };
+    let (long, decoders) = ([WideWarps, Warpgroups, Auto], [Tiled, SplitCache, Auto]);
     let cases: [(_, _, &[Variant]); _] = [
-        ("4096 tokens", prompts(4, 4096, false), &[MmaSync, Auto]),
-        ("4096 tokens, causal", prompts(4, 4096, true), &[MmaSync, Auto]),
-        ("16384 tokens", prompts(1, 16_384, false), &[Auto]),
-        ("16384 tokens, causal", prompts(1, 16_384, true), &[Auto]),
-        ("short cache", caches(1, 512), &[Tiled, MmaSync, Auto]),
-        ("long cache", caches(1, 65_536), &[MmaSync, Auto]),
-        ("many caches", caches(32, 4096), &[Tiled, MmaSync, Auto]),
+        (
+            "4096 tokens",
+            prompts(4, 4096, false),
+            &[MmaSync, WideWarps, Warpgroups, Auto],
+        ),
+        ("4096 tokens, causal", prompts(4, 4096, true), &long),
+        ("16384 tokens", prompts(1, 16_384, false), &long),
+        ("16384 tokens, causal", prompts(1, 16_384, true), &long),
+        ("grouped prompt", Problem::prompt(3001, [32, 8], 128), &long),
+        ("short prompt", Problem::prompt(500, [32, 8], 128), &long),
+        ("small heads", Problem::prompt(5000, [9, 3], 64), &long),
+        ("short cache", caches(1, 512), &decoders),
+        ("long cache", caches(1, 65_536), &decoders[1..]),
+        ("many caches", caches(32, 4096), &decoders),
     ];
+    let mut torch = Torch::start(run)?;
     for (name, problem, suited) in cases {
-        let mut variants = variants.to_vec();
-        variants.retain(|variant| suited.contains(variant));
         if !run.fits([Trial::<T>::bytes(&problem).saturating_mul(2), 0])? {
             run.say(format!("{name} is skipped: it does not fit in memory here"));
-        } else if !variants.is_empty() {
-            compare::<T>(run, name, problem, &variants)?;
+            continue;
+        }
+        // The peers cannot take turns with us, so each contender has the card to itself,
+        // after a pause in which its clock recovers.
+        let trial = trial::<T>(run, problem)?;
+        for variant in variants.iter().filter(|variant| suited.contains(variant)) {
+            compare(run, name, &trial, &[*variant])?;
+        }
+        let case = case::<T>(name, problem)?;
+        if problem.queries == 1 {
+            // To copy K moves as many bytes as to read K and V.
+            let (stream, k) = (run.open()?, trial.keys());
+            let mut spare = zeros(&stream, k.len())?;
+            let copy = || Ok(stream.memcpy_dtod(k, &mut spare)?);
+            run.time_as(Role::Reference, &case, "copy", copy)?;
+        }
+        let Problem {
+            batch, queries, keys, heads, kv_heads, head_size, causal, ..
+        } = problem;
+        let arguments: [(_, &dyn Argument); _] = [
+            ("batch", &batch),
+            ("queries", &queries),
+            ("keys", &keys),
+            ("heads", &heads),
+            ("kv_heads", &kv_heads),
+            ("head_size", &head_size),
+            ("causal", &causal),
+            ("type", &T::NAME),
+        ];
+        if size_of::<T>() == 2 {
+            torch.time(run, &case, "attention", &arguments)?;
         }
     }
     Ok(())
+}
+
+pub fn trial<T: Float>(run: &mut Run, problem: Problem) -> Result<Trial<T>> {
+    Trial::new(&run.open()?, Data::random(problem, PERIOD)?)
 }
 
 /// Checks `variants` on one problem, and times them in turns.
 pub fn compare<T: Float>(
     run: &mut Run,
     name: &str,
-    problem: Problem,
+    trial: &Trial<T>,
     variants: &[Variant],
 ) -> Result<()> {
-    let stream = run.open()?;
-    let trial = Trial::new(&stream, Data::<T>::random(problem, PERIOD)?)?;
     let plans = trial.plans(run, &format!("{name}, "), variants, CHECKED_ROWS)?;
     let (inputs, mut works) = (&trial.inputs(), Vec::new());
     for (variant, mut plan) in plans {
@@ -61,19 +99,14 @@ pub fn compare<T: Float>(
     }
     let rungs = works.iter_mut().map(|(name, work)| (Role::Rung, &**name, work as _));
     let mut contenders: Vec<Contender> = rungs.collect();
-    if problem.queries != 1 {
-        return run.time_in_turns(
-            &Case::rate(name, flops(problem) / 1e12, "TFLOP/s"),
-            &mut contenders,
-        );
-    }
+    run.time_in_turns(&case::<T>(name, trial.problem())?, &mut contenders)
+}
 
-    // To copy K moves as many bytes as to read K and V.
-    let k = trial.keys();
-    let mut spare = zeros(&stream, k.len())?;
-    let mut copy = || Ok(stream.memcpy_dtod(k, &mut spare)?);
-    contenders.push((Role::Reference, "copy", &mut copy));
-    run.time_in_turns(&Case::bytes(name, 2 * k.num_bytes()), &mut contenders)
+fn case<T>(name: &str, problem: Problem) -> Result<Case> {
+    Ok(match problem.queries {
+        1 => Case::bytes(name, 2 * problem.lengths()?[1] * size_of::<T>()),
+        _ => Case::rate(name, flops(problem) / 1e12, "TFLOP/s"),
+    })
 }
 
 /// Two multiply-adds for each element of each key that a query sees. A causal prompt is

@@ -32,7 +32,9 @@ mod plan;
 mod problem;
 #[cfg(feature = "demo")]
 pub mod reference;
+mod resident;
 mod route;
+mod tensor_map;
 mod variant;
 
 pub use float_kit::{Float, bf16, f16};

@@ -45,7 +45,8 @@ fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder) -> Result<()> {
     let bytes = |size| [Trial::<T>::bytes(&problem_of(size)); 2];
     let problem = problem_of(run.shape(flags, sizes, bytes)?);
     if flags.bench {
-        bench::compare::<T>(run, "ladder", problem, &variants)?;
+        let trial = bench::trial::<T>(run, problem)?;
+        bench::compare(run, "ladder", &trial, &variants)?;
         return if flags.full_bench() {
             bench::shapes::<T>(run, &variants)
         } else {

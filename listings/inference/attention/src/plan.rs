@@ -68,8 +68,8 @@ impl<T: Float, C: Float> Attention<T, C> {
     /// Compiles `variant` for `problem`, and allocates its scratch memory. Use
     /// `Variant::default()`, which runs anywhere, unless you are comparing rungs.
     ///
-    /// It fails if the problem is [not valid](Problem::lengths), or the card is
-    /// [too old](Variant::obstacle) for the variant.
+    /// It fails if the problem is [not valid](Problem::lengths), or the card
+    /// [cannot run](Variant::obstacle) the variant.
     pub fn new(
         stream: &Arc<CudaStream>,
         problem: Problem,

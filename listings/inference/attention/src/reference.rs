@@ -98,8 +98,8 @@ impl<T: Float, C: Float> Data<T, C> {
         // as a whole unit in the last place. They also round each weight to T.
         let (unit, count) = (2.0 * f32::ROUNDING, scores.len() as f64);
         let (rounding, underflow) = match rung {
-            Variant::MmaSync | Variant::WideWarps => (T::ROUNDING, T::SMALLEST),
-            _ => (0.0, 0.0),
+            Variant::Plain | Variant::Tiled | Variant::SplitCache => (0.0, 0.0),
+            _ => (T::ROUNDING, T::SMALLEST),
         };
         // A weight has the error of its score, and of taking away the top, scaling and
         // raising 2 to the power. The total has the weighted mean of those errors.

@@ -16,24 +16,29 @@ use kernels::attention::{
 use crate::arguments::Arguments;
 use crate::inputs::Inputs;
 use crate::problem::Problem;
+use crate::resident::Resident;
 use crate::variant::{Variant, multiprocessors, tiled_rows};
 
 /// One block merges a job's parts, and with more of them it would keep the card waiting.
 const MOST_PARTS: usize = 64;
 
-pub struct Route {
-    config: LaunchConfig,
-    arguments: Arguments,
-    kernels: Kernels,
+pub enum Route {
+    /// A block for each job, or for each part of one.
+    Grid {
+        config: LaunchConfig,
+        arguments: Arguments,
+        kernels: Kernels,
+    },
+    Resident(Resident),
 }
 
-enum Kernels {
+pub enum Kernels {
     Plain { steps: [CudaFunction; 3], scores: CudaSlice<f32> },
     Fused { attend: CudaFunction, parts: Option<Parts> },
 }
 
 /// The scratch memory of a kernel that can split a job among blocks.
-struct Parts {
+pub struct Parts {
     partials: CudaSlice<f32>,
     tickets: CudaSlice<u32>,
 }
@@ -51,10 +56,13 @@ impl Route {
             .set("CACHED", C::CUDA)
             .set("HEAD_SIZE", problem.head_size)
             .require(format!("sizeof(Problem) == {}", size_of::<Arguments>()));
-        match rung {
-            Variant::Plain => Self::plain(stream, problem, defines),
-            _ => Self::fused(stream, problem, defines, rung),
-        }
+        let source = match rung {
+            Variant::Plain => return Self::plain(stream, problem, defines),
+            Variant::Warpgroups => source::WARPGROUPS,
+            Variant::GuessedTop => source::GUESSED_TOP,
+            _ => return Self::fused(stream, problem, defines, rung),
+        };
+        Ok(Self::Resident(Resident::new(stream, problem, defines, source)?))
     }
 
     fn plain(
@@ -76,7 +84,7 @@ impl Route {
         let load = |name| module.load_function(name);
         let steps = [load("score")?, load("normalise")?, load("weigh")?];
         let kernels = Kernels::Plain { steps, scores };
-        Ok(Self { config, arguments: Arguments::new(problem, 1), kernels })
+        Ok(Self::Grid { config, arguments: Arguments::new(problem, 1), kernels })
     }
 
     fn fused(
@@ -136,7 +144,7 @@ impl Route {
             });
         }
         let config = launch::grid(jobs * count, threads)?;
-        Ok(Self {
+        Ok(Self::Grid {
             config: LaunchConfig { shared_mem_bytes: shared_bytes as u32, ..config },
             arguments: Arguments::new(problem, count),
             kernels: Kernels::Fused { attend, parts },
@@ -154,8 +162,14 @@ impl Route {
         out: &mut CudaViewMut<T>,
     ) -> Result<()> {
         let Inputs { q, k, v, .. } = inputs;
-        let (config, arguments) = (self.config, &self.arguments);
-        match &mut self.kernels {
+        let (config, arguments, kernels) = match self {
+            Self::Grid { config, arguments, kernels } => {
+                (*config, &*arguments, kernels)
+            }
+            // SAFETY: its conditions are this function's.
+            Self::Resident(own) => return unsafe { own.launch(stream, inputs, out) },
+        };
+        match kernels {
             Kernels::Plain { steps, scores } => {
                 for (step, kernel) in steps.iter().enumerate() {
                     let mut launch = stream.launch_builder(kernel);

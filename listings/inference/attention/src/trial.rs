@@ -51,6 +51,10 @@ impl<T: Float> Trial<T> {
         }
     }
 
+    pub fn problem(&self) -> Problem {
+        self.data.problem
+    }
+
     pub fn keys(&self) -> &CudaSlice<T> {
         &self.k
     }

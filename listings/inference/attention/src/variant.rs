@@ -4,7 +4,7 @@ use anyhow::Result;
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 use float_kit::Float;
-use kernels::attention::{mma_sync, split_cache, wide_warps};
+use kernels::attention::{mma_sync, warpgroups, wide_warps};
 
 use crate::problem::Problem;
 
@@ -29,6 +29,10 @@ pub enum Variant {
     MmaSync,
     /// Twice the rows for each warp, for heads of up to 128. Otherwise it is `MmaSync`.
     WideWarps,
+    /// Hopper's own instructions, for heads of up to 128. Otherwise it is `MmaSync`.
+    Warpgroups,
+    /// The same, with no search for the top in most tiles.
+    GuessedTop,
     /// For a few queries: streams the keys, and splits them among blocks.
     SplitCache,
     /// Chooses by the problem, the types and the card.
@@ -44,6 +48,8 @@ impl Variant {
         Self::Tiled,
         Self::MmaSync,
         Self::WideWarps,
+        Self::Warpgroups,
+        Self::GuessedTop,
         Self::SplitCache,
         Self::Auto,
     ];
@@ -51,10 +57,14 @@ impl Variant {
     /// Why this variant cannot run on this card, or `None` if it can.
     pub fn obstacle(self, context: &CudaContext) -> Result<Option<String>> {
         let (major, minor) = context.compute_capability()?;
-        let is_too_old = matches!(self, Self::MmaSync | Self::WideWarps) && major < 8;
-        Ok(is_too_old.then(|| {
-            format!("needs compute capability 8.0 or later, not {major}.{minor}")
-        }))
+        let needed = match self {
+            Self::MmaSync | Self::WideWarps if major < 8 => "8.0 or later",
+            Self::Warpgroups | Self::GuessedTop if (major, minor) != (9, 0) => {
+                "9.0 exactly"
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(format!("needs compute capability {needed}, not {major}.{minor}")))
     }
 
     // ANCHOR: fit
@@ -69,20 +79,23 @@ impl Variant {
         let on_tensor_cores = MmaSync.obstacle(context)?.is_none()
             && (T::NAME == C::NAME && size_of::<T>() == 2)
             && head.is_multiple_of(mma_sync::CHUNK);
+        let on_hopper = Warpgroups.obstacle(context)?.is_none();
+        let is_wide = head <= LARGE_HEAD && problem.keys > 0;
         let sms = multiprocessors(context)?;
-        // Whether jobs of this size would be over half full, and give every SM one.
-        let suits = |size: usize| rows > size / 2 && problem.jobs(size) >= sms;
+        // Whether jobs of this size would be over half full, and be enough of them.
+        let suits =
+            |size: usize, enough| rows > size / 2 && problem.jobs(size) >= enough;
         Ok(match self {
             _ if head > LARGEST_HEAD => Plain,
-            MmaSync | WideWarps if !on_tensor_cores => Tiled,
-            WideWarps if head > LARGE_HEAD => MmaSync,
-            Auto if rows <= split_cache::MOST_ROWS => SplitCache,
-            Auto if on_tensor_cores => {
-                let is_wide = head <= LARGE_HEAD && suits(wide_warps::ROWS);
-                if is_wide { WideWarps } else { MmaSync }
-            }
-            Auto if suits(tiled_rows(head)) => Tiled,
-            Auto => SplitCache,
+            Plain | Tiled | SplitCache => self,
+            Auto if !on_tensor_cores && suits(tiled_rows(head), sms) => Tiled,
+            Auto if !on_tensor_cores => SplitCache,
+            _ if !on_tensor_cores => Tiled,
+            _ if !is_wide => MmaSync,
+            // On a third of the SMs, it still keeps up with `MmaSync` on all of them.
+            Auto if on_hopper && suits(warpgroups::ROWS, sms / 3) => GuessedTop,
+            Auto if suits(wide_warps::ROWS, sms) => WideWarps,
+            Auto => MmaSync,
             named => named,
         })
     }

@@ -107,11 +107,13 @@ pub fn auto_chooses_by_size_type_and_card(stream: &Arc<CudaStream>) -> Result<()
         Problem::prompt(4096, [32, 8], 64),
     ];
     let got = problems.map(|problem| rung::<bf16>(stream, problem));
-    let wanted = match MmaSync.obstacle(stream.context())? {
-        None => [SplitCache, MmaSync, WideWarps],
-        Some(_) => [SplitCache, SplitCache, Tiled],
+    let wanted = match stream.context().compute_capability()? {
+        (9, 0) => [MmaSync, MmaSync, GuessedTop],
+        (8.., _) => [MmaSync, MmaSync, WideWarps],
+        _ => [SplitCache, SplitCache, Tiled],
     };
     equal(&got.into_iter().collect::<Result<Vec<_>>>()?, &wanted)?;
+    equal(&[rung::<f32>(stream, problems[0])?], &[SplitCache])?;
     equal(&[rung::<f32>(stream, Problem::prompt(4096, [32, 8], 255))?], &[Tiled])
 }
 

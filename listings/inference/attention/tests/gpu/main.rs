@@ -29,6 +29,7 @@ fn main() -> Result<ExitCode> {
         Test::gpu(refuses_another_handle),
         Test::gpu(a_rung_that_the_card_lacks_is_refused),
         Test::gpu(reaches_past_32_bits).needs_memory(11 << 30),
+        Test::gpu(stress_many_jobs_and_moving_tops).needs_hardware("this many jobs"),
         Test::host(the_reference_gives_the_chapters_example),
         Test::command_line(env!("CARGO_PKG_NAME")),
     ];

@@ -105,6 +105,7 @@ pub fn takes_other_heads_and_types(
     ) -> Result<()> {
         let (tokens, heads) = match variant {
             Variant::WideWarps => ([35, 70], [4, 1]),
+            Variant::Warpgroups | Variant::GuessedTop => ([200, 450], [3, 1]),
             Variant::Plain => ([2, 9], [3, 1]),
             _ => ([2, 140], [3, 1]),
         };
@@ -121,6 +122,13 @@ pub fn takes_other_heads_and_types(
         Variant::WideWarps => {
             at::<bf16, bf16>(stream, variant, 128)?;
             at::<bf16, bf16>(stream, variant, 256)?;
+        }
+        Variant::Warpgroups | Variant::GuessedTop => {
+            for head_size in [8, 72, 128, 136] {
+                at::<bf16, bf16>(stream, variant, head_size)?;
+            }
+            at::<f16, f16>(stream, variant, 40)?;
+            at::<f16, f16>(stream, variant, 128)?;
         }
         _ => {
             at::<f32, bf16>(stream, variant, 128)?;
@@ -154,6 +162,27 @@ pub fn stress_any_problem(stream: &Arc<CudaStream>, variant: Variant) -> Result<
             variant,
             &random::<bf16, bf16>(problem)?.ragged(&queries, &keys),
         )?;
+    }
+    Ok(())
+}
+
+/// There are several jobs for each block, of which some are empty. The scores rise or
+/// fall along the keys, so that guesses hold in some rows and fail in others.
+pub fn stress_many_jobs_and_moving_tops(stream: &Arc<CudaStream>) -> Result<()> {
+    const TOKENS: u32 = 520;
+    let mut rng = Rng::with_seed(17);
+    for (causal, layout) in [(true, Layout::HeadsFirst), (false, Layout::TokensFirst)] {
+        let problem = Problem::prompt(TOKENS as usize, [6, 2], 16);
+        let problem = Problem { batch: 24, causal, layout, ..problem };
+        let [queries, keys] = [(); 2].map(|()| {
+            Vec::from_iter((0..24).map(|_| rng.u32(..2 * TOKENS).saturating_sub(200)))
+        });
+        let mut data = random::<f16, f16>(problem)?;
+        let step = if causal { 16 } else { 32 };
+        for (i, key) in data.k.iter_mut().enumerate().step_by(16) {
+            *key = f16::from_f32((i / step % TOKENS as usize) as f32 / 10.0);
+        }
+        compare(stream, Variant::Auto, &data.ragged(&queries, &keys))?;
     }
     Ok(())
 }
