@@ -87,7 +87,8 @@ pub fn assertions<S>(name: &str, fields: &[Field]) -> String {
          template <class A> struct Same<A, A> {{ enum {{ value = 1 }}; }};\n\
          {asserts}\
          __device__ inline void count({name}& whole) {{\n\
-         [[maybe_unused]] auto& [{names}] = whole; // In Rust, it has only these.\n\
+         #line 1 \"in Rust, {name} has only these fields: {names}\"\n\
+         [[maybe_unused]] auto& [{names}] = whole;\n\
          }}\n}}\n"
     )
 }

@@ -156,7 +156,7 @@ fn another_layout_is_refused() -> Result<()> {
         ("Axpy { double a; unsigned long long n; }", "Axpy.a is float"),
         ("Axpy { float a; long long n; }", "Axpy.n is unsigned long long"),
         ("alignas(16) Axpy { float a; unsigned long long n; }", "aligned to 8"),
-        ("Axpy { float a, b; unsigned long long n; }", "more elements than"),
+        ("Axpy { float a, b; unsigned long long n; }", "only these fields: a, n"),
     ] {
         check::refused(compile_checked(&format!("struct {declared};")), &[complaint])
             .context(declared)?;
