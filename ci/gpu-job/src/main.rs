@@ -55,11 +55,12 @@ fn run(flags: Flags) -> Result<()> {
     let archive = tar::Builder::new(File::create(&path)?);
     let mut schedule =
         Schedule { shop: &shop, machine, unchecked: flags.unchecked, archive };
+    let (alone, together): (Vec<&Package>, _) =
+        packages.into_iter().partition(|package| package.runs_alone());
     if flags.bench_only {
-        schedule.benchmarks(&packages)?;
+        schedule.benchmarks(&alone)?;
+        schedule.benchmarks(&together)?;
     } else {
-        let (alone, together): (Vec<&Package>, _) =
-            packages.into_iter().partition(|package| package.runs_alone());
         for package in alone {
             schedule.alone(package)?;
         }
