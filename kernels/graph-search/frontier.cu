@@ -2,7 +2,7 @@
 //
 // Launch: any number of blocks of THREADS threads. `lanes` threads share each vertex,
 // and that number divides THREADS.
-// Rungs: auto
+// Rungs: queued
 
 #include "graph-search/level.cuh"
 

@@ -55,8 +55,13 @@ impl Frontiers {
 
     /// The argument of the step that leaves the frontier at `depth`.
     pub fn level(&self, depth: usize) -> Level {
-        let tally = |ahead| address(&self.tallies.slice((depth + ahead) % 3..));
-        let (now, next) = (depth % 2, (depth + 1) % 2);
+        self.turn(depth, depth)
+    }
+
+    /// The same after `turn` launches, which may each have gone several levels.
+    pub fn turn(&self, turn: usize, depth: usize) -> Level {
+        let tally = |ahead| address(&self.tallies.slice((turn + ahead) % 3..));
+        let (now, next) = (turn % 2, (turn + 1) % 2);
         Level {
             frontier: address(&self.lists[now]),
             ends: address(&self.degrees[now]),
@@ -76,9 +81,9 @@ impl Frontiers {
         self.level(5)
     }
 
-    /// Waits for the size of the frontier at `depth`.
-    pub fn tally(&self, depth: usize) -> Result<Tally> {
-        Ok(self.tallies.stream().clone_dtoh(&self.tallies)?[depth % 3])
+    /// Waits for the size of the frontier that `turn` launches have left.
+    pub fn tally(&self, turn: usize) -> Result<Tally> {
+        Ok(self.tallies.stream().clone_dtoh(&self.tallies)?[turn % 3])
     }
 
     /// The degrees of the `count` vertices at `depth`.

@@ -5,7 +5,8 @@ use cuda_kit::{Defines, launch, zeros};
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 use cudarc::driver::{CudaFunction, CudaSlice, CudaViewMut, PushKernelArg};
 use kernels::graph_search::balanced::{THREADS, TILE};
-use kernels::graph_search::{BALANCED, DIRECTION, FRONTIER, START, VERTICES};
+use kernels::graph_search::strides::{LANES, MOST_LEVELS};
+use kernels::graph_search::{BALANCED, DIRECTION, FRONTIER, START, STRIDES, VERTICES};
 use scan::{Operation, Scan};
 
 use crate::frontiers::{Frontiers, Level, Tally};
@@ -17,10 +18,10 @@ pub const UNREACHED: u32 = u32::MAX;
 
 /// With no more edges than this at any vertex, there is nothing to balance.
 const FEW_EDGES: usize = 32;
-/// The threads that then share a vertex.
-const LANES: usize = 4;
-/// The most levels that are then queued before a wait.
+/// The most levels that are queued before a wait.
 const MOST_AHEAD: usize = 64;
+/// The most blocks that take strides on each multiprocessor.
+const STRIDERS: usize = 4;
 /// A pull stops early, so it is taken to look at one in this many of its edges.
 const PULL_SAVING: usize = 14;
 
@@ -46,11 +47,12 @@ pub struct Steps {
 /// A compiled search of one graph, with 24 bytes of scratch memory for each vertex.
 pub struct Search<'g> {
     graph: &'g Graph,
-    /// This is `Auto` only if levels are queued ahead.
+    /// The way of taking single steps, which is neither `Strides` nor `Auto`.
     variant: Variant,
     start: CudaFunction,
     push: CudaFunction,
     pull: Option<CudaFunction>,
+    stride: Option<CudaFunction>,
     scan: Option<Scan<u64>>,
     frontiers: Frontiers,
     multiprocessors: usize,
@@ -61,9 +63,10 @@ impl<'g> Search<'g> {
     pub fn new(graph: &'g Graph, variant: Variant) -> Result<Self> {
         let (stream, vertices) = (graph.outgoing().stream(), graph.vertices());
         let has_hubs = graph.outgoing().longest_row() > FEW_EDGES;
-        let variant = match variant {
-            Variant::Auto if has_hubs => Variant::Direction,
-            other => other,
+        let (variant, strides) = match variant {
+            Variant::Auto if has_hubs => (Variant::Direction, false),
+            Variant::Auto | Variant::Strides => (Variant::Queued, true),
+            other => (other, false),
         };
         let compile = |source, name| {
             let source = Defines::new()
@@ -76,8 +79,8 @@ impl<'g> Search<'g> {
         };
         let (push, is_balanced) = match variant {
             Variant::Vertices => (VERTICES, false),
-            Variant::Frontier | Variant::Auto => (FRONTIER, false),
             Variant::Balanced | Variant::Direction => (BALANCED, true),
+            _ => (FRONTIER, false),
         };
         // The degrees add up to no more than the edges, so their sum cannot overflow.
         let sum = Operation::WrappingSum;
@@ -91,6 +94,7 @@ impl<'g> Search<'g> {
             start: compile(START, "start")?,
             push: compile(push, "step")?,
             pull: can_pull.then(|| compile(DIRECTION, "pull")).transpose()?,
+            stride: strides.then(|| compile(STRIDES, "stride")).transpose()?,
             scan: is_balanced.then(scan).transpose()?,
             frontiers: Frontiers::new(stream, vertices)?,
             multiprocessors: count as usize,
@@ -116,16 +120,66 @@ impl<'g> Search<'g> {
         );
         launch::ensure_length("distances", distances.len(), vertices)?;
         let _claim = graph.claim()?.writes(distances)?;
-        let level = self.frontiers.before_start();
-        let mut launch = graph.outgoing().stream().launch_builder(&self.start);
-        launch
-            .arg(graph.outgoing().offsets())
-            .arg(&mut *distances)
-            .arg(&level)
-            .arg(&source);
-        // SAFETY: there is a distance for each vertex, and the source is one of them.
-        unsafe { launch.launch(launch::grid(vertices.div_ceil(THREADS), THREADS)?) }?;
+        self.start(source, distances)?;
+        if let Some(kernel) = &self.stride {
+            match self.in_strides(kernel, distances)? {
+                Some(steps) => return Ok(steps),
+                None => self.start(source, distances)?,
+            }
+        }
+        self.in_steps(distances)
+    }
 
+    /// Queues the making of the first frontier. `source` must be a vertex.
+    fn start(&self, source: u32, distances: &mut CudaViewMut<u32>) -> Result<()> {
+        let (edges, level) = (self.graph.outgoing(), self.frontiers.before_start());
+        let mut launch = edges.stream().launch_builder(&self.start);
+        launch.arg(edges.offsets()).arg(distances).arg(&level).arg(&source);
+        let config = launch::grid(edges.rows().div_ceil(THREADS), THREADS)?;
+        // SAFETY: there is a distance for each vertex, and the source is one of them.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    }
+
+    /// Finishes a search, unless some block runs out of room.
+    fn in_strides(
+        &self,
+        kernel: &CudaFunction,
+        distances: &mut CudaViewMut<u32>,
+    ) -> Result<Option<Steps>> {
+        let edges = self.graph.outgoing();
+        // A block that had to wait its turn would go over the others' ground again.
+        let fit = kernel.occupancy_max_active_blocks_per_multiprocessor(
+            THREADS as u32,
+            0,
+            None,
+        )?;
+        let blocks = self.multiprocessors * STRIDERS.min(fit as usize);
+        let config = launch::grid(blocks, THREADS)?;
+        // ANCHOR: strides
+        let mut steps = Steps::default();
+        loop {
+            // Short strides come first, to spread the frontier over the blocks.
+            let levels = steps.pushes.clamp(4, MOST_LEVELS) as u32;
+            let level = self.frontiers.turn(steps.waits, steps.pushes);
+            let mut launch = edges.stream().launch_builder(kernel);
+            launch.arg(edges.offsets()).arg(edges.indices()).arg(&mut *distances);
+            // SAFETY: as for a push. No vertex is in one frontier twice.
+            unsafe { launch.arg(&level).arg(&levels).launch(config) }?;
+            steps.pushes += levels as usize;
+            steps.waits += 1;
+            match self.frontiers.tally(steps.waits)? {
+                Tally { edges: 1.., .. } => return Ok(None),
+                Tally { vertices: 0, .. } => return Ok(Some(steps)),
+                _ => {}
+            }
+        }
+        // ANCHOR_END: strides
+    }
+
+    /// Finishes a search, with a launch for each level.
+    fn in_steps(&mut self, distances: &mut CudaViewMut<u32>) -> Result<Steps> {
+        let (graph, vertices) = (self.graph, self.graph.vertices());
         // ANCHOR: levels
         let (mut steps, mut unexplored) =
             (Steps::default(), graph.outgoing().entries());
@@ -143,7 +197,7 @@ impl<'g> Search<'g> {
                 continue;
             }
             let ahead = match self.variant {
-                Variant::Auto => depth.clamp(4, MOST_AHEAD),
+                Variant::Queued => depth.clamp(4, MOST_AHEAD),
                 _ => 1,
             };
             for depth in depth..depth + ahead {
@@ -176,7 +230,7 @@ impl<'g> Search<'g> {
                 launch.arg(&1u32);
                 tally.vertices.div_ceil(THREADS)
             }
-            Variant::Auto => {
+            Variant::Queued | Variant::Strides | Variant::Auto => {
                 launch.arg(&(LANES as u32));
                 // The frontier may have grown since it was last seen.
                 let blocks = |vertices: usize| (vertices * LANES).div_ceil(THREADS);

@@ -11,14 +11,25 @@ pub enum Variant {
     Balanced,
     /// The same, but while the frontier is large the other vertices look for it.
     Direction,
-    /// The one to use: `Direction`, unless no vertex has many edges. Then it is
     /// `Frontier`, with many levels queued between one wait and the next.
+    Queued,
+    /// Each block goes many levels in one launch. If the frontier outgrows shared
+    /// memory, the search starts again as `Queued`.
+    Strides,
+    /// The one to use: `Direction`, or `Strides` if no vertex has many edges.
     #[default]
     Auto,
 }
 
 impl Variant {
     /// Every variant, in the order of the chapter.
-    pub const ALL: &[Self] =
-        &[Self::Vertices, Self::Frontier, Self::Balanced, Self::Direction, Self::Auto];
+    pub const ALL: &[Self] = &[
+        Self::Vertices,
+        Self::Frontier,
+        Self::Balanced,
+        Self::Direction,
+        Self::Queued,
+        Self::Strides,
+        Self::Auto,
+    ];
 }

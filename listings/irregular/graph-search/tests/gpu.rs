@@ -25,6 +25,8 @@ fn main() -> Result<ExitCode> {
         Test::gpu(what_does_not_fit_is_refused),
         Test::gpu(auto_pulls_among_hubs_and_seldom_waits_on_a_path),
         Test::gpu(a_pull_finds_an_edge_late_in_a_long_row),
+        Test::gpu(strides_mend_a_distance_that_was_given_too_soon),
+        Test::gpu(strides_start_again_when_a_list_overflows),
         Test::gpu(stress_large_graphs).needs_hardware("millions of edges"),
         far("follows_the_last_edge", 4 * LONG),
         far("past_2_to_the_32", (1 << 32) + LONG).needs_memory(17 << 30),
@@ -89,8 +91,10 @@ fn stress_large_graphs(stream: &Stream) -> Result<()> {
 
 fn auto_pulls_among_hubs_and_seldom_waits_on_a_path(stream: &Stream) -> Result<()> {
     let path = graph_of(60, (1..60).map(|to| [to - 1, to]));
-    let steps = compare(stream, Variant::Auto, &path, &[0])?;
-    check::equal(&[steps], &[Steps { pushes: 64, pulls: 0, waits: 6 }])?;
+    for (variant, waits) in [(Variant::Queued, 6), (Variant::Auto, 5)] {
+        let steps = compare(stream, variant, &path, &[0])?;
+        check::equal(&[steps], &[Steps { pushes: 64, pulls: 0, waits }])?;
+    }
     let hubs = scale_free(257);
     let leaf = (0..257).find(|&vertex| hubs.row(vertex).len() == 2).unwrap_or(0);
     let steps = compare(stream, Variant::Auto, &hubs, &[leaf as u32])?;
@@ -106,6 +110,26 @@ fn a_pull_finds_an_edge_late_in_a_long_row(stream: &Stream) -> Result<()> {
         graph_of(200, idle.chain((100..200).filter(|&v| v != 101).map(|v| [199, v])));
     let steps = compare(stream, Variant::Direction, &edges, &[199])?;
     check::equal(&[steps.pulls], &[1])
+}
+
+/// Two paths leave vertex 0 and fall to different blocks. Each has a short cut to a
+/// vertex far along the other, so whichever block runs first is too generous.
+fn strides_mend_a_distance_that_was_given_too_soon(stream: &Stream) -> Result<()> {
+    let paths = (1..60u32).map(|to| [to.saturating_sub(2), to]);
+    let edges = graph_of(60, paths.chain([[7, 14], [8, 13], [15, 30], [16, 31]]));
+    compare(stream, Variant::Strides, &edges, &[0]).map(drop)
+}
+
+/// The second level just fills a block's list, and then has one vertex too many.
+fn strides_start_again_when_a_list_overflows(stream: &Stream) -> Result<()> {
+    let room = kernels::graph_search::strides::ROOM as u32;
+    for (leaves, waits) in [(room, 1), (room + 1, 2)] {
+        let star = (2..leaves + 2).map(|to| [1, to]);
+        let edges = graph_of(5000, star.chain([[0, 1], [leaves + 1, 4999]]));
+        let steps = compare(stream, Variant::Strides, &edges, &[0])?;
+        check::equal(&[steps.waits], &[waits])?;
+    }
+    Ok(())
 }
 
 const LONG: usize = 2048;
