@@ -1,44 +1,49 @@
-// One pass finds the maximum of each chunk of 512 bytes. The k largest elements of a
-// row lie in the k chunks with the largest maxima, so only those are read again.
-// Launch: `survey` has, for each row, a block of 256 for every 32 chunks. Then `choose`
+// One pass finds the maximum of each chunk of a row. The k largest elements lie in the
+// k chunks with the largest maxima, so only those are read again.
+// Launch: `survey` has, for each row, a block of 256 for every 16 KiB. Then `choose`
 // has a block of 256 for each row, with k from 1 to the columns. Both `best_chunks` and
 // `chosen` hold k keys for each row.
 // Rungs: auto
 #include "common/vector.cuh"
 #include "top-k/select.cuh"
 
+#ifndef LANES
+#define LANES 32 // The lanes that load one chunk: a power of two, up to a warp.
+#endif
+
 using Pack = kit::Pack<Element>;
 
-constexpr int CHUNK_BYTES = kit::WARP * kit::VECTOR_BYTES;
-constexpr int CHUNK = CHUNK_BYTES / sizeof(Element);
-constexpr int WARP_CHUNKS = 4;
-constexpr int BLOCK_CHUNKS = WARP_CHUNKS * THREADS / kit::WARP;
+constexpr int CHUNK = LANES * Pack::LENGTH;
+constexpr int SPAN = kit::WARP * Pack::LENGTH; // What a warp takes in one load.
+constexpr int LOADS = 4;
+constexpr int BLOCK_BYTES = THREADS * LOADS * kit::VECTOR_BYTES;
 constexpr int MOST_SURVIVORS = 2048;
 
 // ANCHOR: load_chunks
-// A lane's maximum in each of its warp's chunks, of which `left` elements exist. Like
+// A lane's maximum in each of its warp's spans, of which `left` elements exist. Like
 // `ordered`, fmaxf prefers any number to a NaN.
-__device__ inline void load_chunks(float (&most)[WARP_CHUNKS], const Element* from,
-                                   unsigned left) {
-    Pack packs[WARP_CHUNKS];
-    if (left >= WARP_CHUNKS * CHUNK && kit::is_aligned(from)) {
+__device__ inline void load_spans(float (&most)[LOADS], const Element* from,
+                                  unsigned left) {
+    Pack packs[LOADS];
+    unsigned lane = kit::lane_id();
+    if (left >= LOADS * SPAN && kit::is_aligned(from)) {
 #pragma unroll
-        for (int c = 0; c < WARP_CHUNKS; c++)
-            packs[c] = kit::load_pack(from + c * CHUNK + kit::lane_id() * Pack::LENGTH);
+        for (int s = 0; s < LOADS; s++)
+            packs[s] = kit::load_pack(from + s * SPAN + lane * Pack::LENGTH);
     } else {
 #pragma unroll
-        for (int c = 0; c < WARP_CHUNKS; c++) {
-            packs[c] = Pack::of([&](int i) {
-                unsigned at = c * CHUNK + i * kit::WARP + kit::lane_id();
-                return kit::widen(from[min(at, left - 1)]);
+        for (int s = 0; s < LOADS; s++) {
+            unsigned first = s * SPAN + lane / LANES * CHUNK + lane % LANES;
+            packs[s] = Pack::of([&](int i) {
+                return kit::widen(from[min(first + i * LANES, left - 1)]);
             });
         }
     }
 #pragma unroll
-    for (int c = 0; c < WARP_CHUNKS; c++) {
-        most[c] = packs[c][0];
+    for (int s = 0; s < LOADS; s++) {
+        most[s] = packs[s][0];
 #pragma unroll
-        for (int i = 1; i < Pack::LENGTH; i++) most[c] = fmaxf(most[c], packs[c][i]);
+        for (int i = 1; i < Pack::LENGTH; i++) most[s] = fmaxf(most[s], packs[s][i]);
     }
 }
 // ANCHOR_END: load_chunks
@@ -46,18 +51,22 @@ __device__ inline void load_chunks(float (&most)[WARP_CHUNKS], const Element* fr
 // ANCHOR: survey
 extern "C" __global__ void survey(const Element* x, unsigned* maxima,
                                   unsigned columns) {
+    constexpr unsigned EACH = BLOCK_BYTES / sizeof(Element);
     unsigned chunks = (columns + CHUNK - 1) / CHUNK;
-    unsigned blocks = (chunks + BLOCK_CHUNKS - 1) / BLOCK_CHUNKS;
+    unsigned blocks = (columns + EACH - 1) / EACH;
     size_t row = blockIdx.x / blocks;
-    unsigned first = blockIdx.x % blocks * BLOCK_CHUNKS + kit::warp_id() * WARP_CHUNKS;
-    if (first >= chunks) return;
-    float most[WARP_CHUNKS];
-    load_chunks(most, x + row * columns + first * CHUNK, columns - first * CHUNK);
+    unsigned first = blockIdx.x % blocks * EACH + kit::warp_id() * LOADS * SPAN;
+    if (first >= columns) return;
+    float most[LOADS];
+    load_spans(most, x + row * columns + first, columns - first);
 #pragma unroll
-    for (int c = 0; c < WARP_CHUNKS; c++) {
-        float maximum = kit::reduce_to_first_lane(most[c], kit::Max<float>());
-        if (kit::lane_id() == 0 && first + c < chunks)
-            maxima[row * chunks + first + c] = ordered(maximum);
+    for (int s = 0; s < LOADS; s++) {
+#pragma unroll
+        for (int distance = 1; distance < LANES; distance *= 2)
+            most[s] = fmaxf(most[s], kit::shuffle_down(most[s], distance));
+        unsigned chunk = (first + s * SPAN) / CHUNK + kit::lane_id() / LANES;
+        if (kit::lane_id() % LANES == 0 && chunk < chunks)
+            maxima[row * chunks + chunk] = ordered(most[s]);
     }
 }
 // ANCHOR_END: survey

@@ -4,7 +4,7 @@ use anyhow::Result;
 use cudarc::driver::CudaSlice;
 use float_kit::{Float, data};
 use harness::data::poisoned;
-use harness::{Case, Role, Run};
+use harness::{Case, Role, Run, Torch};
 use top_k::{Sampler, Sampling, TopK, Variant, reference};
 
 /// The rows repeat after this many, so that the CPU can check them all.
@@ -63,6 +63,22 @@ impl<T: Float> Problem<T> {
         }
     }
 
+    /// Times `torch.topk` on the same shape.
+    pub fn time_peer(
+        run: &mut Run,
+        torch: &mut Torch,
+        case: &Case,
+        [rows, columns]: [usize; 2],
+        k: usize,
+    ) -> Result<()> {
+        torch.time(
+            run,
+            case,
+            "largest",
+            &[("rows", &rows), ("columns", &columns), ("k", &k), ("type", &T::NAME)],
+        )
+    }
+
     /// Copies half of the input, which moves as many bytes.
     pub fn time_copy(&self, run: &mut Run, name: &str) -> Result<()> {
         let (stream, from) = (run.open()?, self.x.slice(..self.x.len() / 2));
@@ -72,25 +88,20 @@ impl<T: Float> Problem<T> {
     }
 
     /// Other values of k, fewer rows, and each kind of draw from one row.
-    pub fn sweeps(&self, run: &mut Run) -> Result<()> {
+    pub fn sweeps(&self, run: &mut Run, torch: &mut Torch) -> Result<()> {
         let (stream, [rows, columns]) = (run.open()?, self.shape);
-        for k in [1, 8, 64, 512, 4096].into_iter().filter(|&k| k <= columns) {
-            let case = self.case("by k").at(k);
-            for variant in [Variant::Radix, Variant::Maxima] {
-                self.select(run, variant, self.shape, k, Some(&case))?;
+        let mut compare = |case: Case, shape, k| {
+            for variant in [Variant::Radix, Variant::Maxima, Variant::Auto] {
+                self.select(run, variant, shape, k, Some(&case))?;
             }
+            Self::time_peer(run, torch, &case, shape, k)
+        };
+        for k in [1, 8, 64, 512, 4096, 16_384].into_iter().filter(|&k| k <= columns) {
+            compare(self.case("by k").at(k), self.shape, k)?;
         }
         for few in [1, 8, 64].into_iter().filter(|&few| few <= rows) {
-            let case = Case::bytes("by rows", few * columns * size_of::<T>()).at(few);
-            for variant in [Variant::Radix, Variant::Maxima] {
-                self.select(
-                    run,
-                    variant,
-                    [few, columns],
-                    columns.min(50),
-                    Some(&case),
-                )?;
-            }
+            let case = Case::bytes("by rows", few * columns * size_of::<T>());
+            compare(case.at(few), [few, columns], columns.min(50))?;
         }
         let plain = Sampling::default();
         for (name, sampling) in [

@@ -8,7 +8,7 @@ use cuda_kit::zeros;
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, CudaView, PushKernelArg};
 use float_kit::Float;
 use kernels::top_k as source;
-use source::maxima::{BLOCK_CHUNKS, CHUNK_BYTES, THREADS};
+use source::maxima::{BLOCK_BYTES, THREADS, VECTOR_BYTES, WARP};
 
 use crate::variant::Variant;
 
@@ -27,9 +27,14 @@ impl Chooser {
         [rows, columns]: [usize; 2],
         k: usize,
     ) -> Result<Self> {
-        let chunks = chunks::<T>(columns);
+        // ANCHOR: chunks
+        let pack = VECTOR_BYTES / size_of::<T>();
+        let ideal = (columns / k.max(1)).isqrt();
+        let lanes = ideal.div_ceil(pack).next_power_of_two().clamp(2, WARP);
+        let chunks = columns.div_ceil(lanes * pack);
         let surveys =
-            variant == Variant::Maxima || variant == Variant::Auto && 2 * k <= chunks;
+            variant == Variant::Maxima || variant == Variant::Auto && 4 * k <= chunks;
+        // ANCHOR_END: chunks
         let (text, threads) = match variant {
             Variant::RepeatedMax => {
                 (source::REPEATED_MAX, source::repeated_max::THREADS)
@@ -37,7 +42,9 @@ impl Chooser {
             _ if surveys => (source::MAXIMA, THREADS),
             _ => (source::RADIX, source::radix::THREADS),
         };
-        let source = float_kit::defines::<T>().around(text);
+        let defines = float_kit::defines::<T>();
+        let defines = if surveys { defines.set("LANES", lanes) } else { defines };
+        let source = defines.around(text);
         let module = pattern_kit::module(stream.context(), &source)?;
         let survey = match surveys {
             true => {
@@ -64,7 +71,7 @@ impl Chooser {
     ) -> Result<()> {
         let (width, k) = (columns as u32, k as u32);
         if let Some((survey, maxima)) = &mut self.survey {
-            let blocks = rows * chunks::<T>(columns).div_ceil(BLOCK_CHUNKS);
+            let blocks = rows * columns.div_ceil(BLOCK_BYTES / size_of::<T>());
             let mut launch = self.stream.launch_builder(survey);
             launch.arg(x).arg(maxima).arg(&width);
             // SAFETY: the arguments match, and there is a maximum for each chunk of x.
@@ -79,8 +86,4 @@ impl Chooser {
         unsafe { launch.launch(grid(rows, self.threads)?) }?;
         Ok(())
     }
-}
-
-fn chunks<T>(columns: usize) -> usize {
-    columns.div_ceil(CHUNK_BYTES / size_of::<T>())
 }

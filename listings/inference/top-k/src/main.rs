@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use float_kit::{Float, Type, data, with_float};
-use harness::{Ladder, Run};
+use harness::{Ladder, Run, Torch};
 use top_k::{Sampling, Variant, reference};
 
 use crate::bench::Problem;
@@ -47,13 +47,14 @@ fn demonstrate<T: Float>(run: &mut Run, Flags { ladder, k, .. }: &Flags) -> Resu
     for variant in variants {
         problem.select(run, variant, shape, k, ladder.bench.then_some(&case))?;
     }
-    if ladder.bench {
-        problem.time_copy(run, "selection")?;
-    } else {
-        draw::<T>(run)?;
+    if !ladder.bench {
+        return draw::<T>(run);
     }
+    problem.time_copy(run, "selection")?;
+    let mut torch = Torch::start(run)?;
+    Problem::<T>::time_peer(run, &mut torch, &case, shape, k)?;
     if ladder.full_bench() {
-        problem.sweeps(run)?;
+        problem.sweeps(run, &mut torch)?;
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use crate::variant::Variant;
 
 /// The kernels and scratch memory for the `k` largest in each row of one shape.
 ///
-/// The scratch is 16 bytes for each result, and at most a word for every 512 bytes of a
+/// The scratch is 16 bytes for each result, and at most a word for every 32 bytes of a
 /// row. One block selects for each row, so a `k` of millions in a single row is better
 /// served by a sort.
 pub struct TopK<T> {

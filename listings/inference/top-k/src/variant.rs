@@ -10,7 +10,7 @@ pub enum Variant {
     Radix,
     /// The whole card reads the rows once, and a block then reads `k` chunks of each.
     Maxima,
-    /// `Maxima` if that rules out at least half of a row, and otherwise `Radix`. This is
+    /// `Maxima` if that rules out three quarters of a row, and otherwise `Radix`. This is
     /// the one to use.
     #[default]
     Auto,

@@ -14,6 +14,7 @@ pub fn tests() -> Vec<Test> {
     let mut tests = vec![
         Test::gpu(the_order_is_as_documented),
         Test::gpu(every_k_merges),
+        Test::gpu(chunks_of_every_length),
         Test::gpu(rows_that_crowd_the_best_chunks),
         Test::gpu(bad_calls_are_refused),
         Test::gpu(an_input_past_four_billion_elements).needs_memory(10 << 30),
@@ -105,7 +106,16 @@ fn rows_that_crowd_the_best_chunks(stream: &Arc<CudaStream>) -> Result<()> {
     let rows: [fn(f32) -> f32; 3] = [|i| i, |i| -i, |_| 2.5];
     let x = rows.map(|value| (0..COLUMNS).map(move |i| value(i as f32)));
     let x = Vec::from_iter(x.into_iter().flatten());
-    compare(stream, Variant::Maxima, (&x, 0), [3, COLUMNS], 20)
+    compare(stream, Variant::Maxima, (&x, 0), [3, COLUMNS], 20)?;
+    compare(stream, Variant::Maxima, (&x, 0), [3, COLUMNS], 300)
+}
+
+/// These give a chunk to 32, 16, 8, 4 and 2 lanes. Only the first row is aligned.
+fn chunks_of_every_length(stream: &Arc<CudaStream>) -> Result<()> {
+    const COLUMNS: usize = 8451;
+    let x = data::random::<f32>(5, 2 * COLUMNS, 4.0);
+    let select = |k| compare(stream, Variant::Auto, (&x, 0), [2, COLUMNS], k);
+    [1, 3, 12, 50, 200].into_iter().try_for_each(select)
 }
 
 fn bad_calls_are_refused(stream: &Arc<CudaStream>) -> Result<()> {
