@@ -19,6 +19,24 @@ extern "C" __global__ void cut(const Offset* offsets, size_t segments,
 }
 // ANCHOR_END: cut
 
+// ANCHOR: load_ends
+// The block copies `count` offsets, counted from the element `first`. A thread asks
+// for several before it stores any, so that it waits for memory once for them all.
+__device__ inline void load_ends(int* ends, const Offset* from, int count,
+                                 size_t first) {
+    constexpr int BATCH = 4;
+#pragma unroll 1
+    for (int s = threadIdx.x; s < count; s += BATCH * BLOCK) {
+        Offset own[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) own[i] = from[min(s + i * BLOCK, count - 1)];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            if (s + i * BLOCK < count) ends[s + i * BLOCK] = int(own[i] - first);
+    }
+}
+// ANCHOR_END: load_ends
+
 // ANCHOR: walk
 // Goes from the end `s` and the element `i` of a tile up to the diagonal `last`.
 __device__ inline void walk(Share& share, const int* ends, int end_count,
@@ -50,10 +68,7 @@ reduce(const Element* values, const Offset* offsets, size_t segments,
     size_t first = base + piece.b_start;
     auto staged = path::stage<BLOCK>(room, values, limit, first, piece.b_length);
     int* ends = reinterpret_cast<int*>(staged.free);
-#pragma unroll 4
-    for (int s = threadIdx.x; s < piece.a_length; s += BLOCK) {
-        ends[s] = int(offsets[rank + s + 1] - first);
-    }
+    load_ends(ends, offsets + rank + 1, piece.a_length, first);
     path::wait_for_stages();
 
     int diagonal = min(int(threadIdx.x) * ITEMS, length);
