@@ -1,6 +1,7 @@
 // Each block finds the ends of its own tile, with a warp for each, so that a short
 // merge is a single launch.
 // Launch: 256 threads a block, and a block for each tile.
+// Rungs: auto
 #include "merge/tile.cuh"
 
 // ANCHOR: kernel

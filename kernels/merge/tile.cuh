@@ -11,7 +11,7 @@
 constexpr int TILE = THREADS * ITEMS;
 
 // Room for both stretches, each with a vector to spare at either end.
-template <typename T> constexpr int ROOM = TILE + 4 * path::PER_VECTOR<T>;
+template <typename T, int LENGTH> constexpr int ROOM = LENGTH + 4 * path::PER_VECTOR<T>;
 
 // A piece's stretches of both lists' keys, or of their values, in shared memory.
 template <typename T> struct Both {
@@ -63,10 +63,16 @@ __device__ void lay_out(T* room, const T* to, const T (&own)[ITEMS]) {
 }
 
 // ANCHOR: tile
-__device__ inline void merge_piece(List a, List b, Merged merged, path::Piece piece) {
-    __shared__ __align__(16) Key key_room[ROOM<Key>];
-    __shared__ __align__(16) Value value_room[PAIRS ? ROOM<Value> : 1];
-    size_t m = a.length(), n = b.length(), start = piece.a_start + piece.b_start;
+// A piece of up to MOST steps, of which the first `before` and the last `after` are
+// other blocks' to write.
+template <int MOST = TILE>
+__device__ void merge_piece(List a, List b, Merged merged, path::Piece piece,
+                            int before = 0, int after = 0) {
+    __shared__ __align__(16) Key key_room[ROOM<Key, MOST>];
+    __shared__ __align__(16) Value value_room[PAIRS ? ROOM<Value, MOST> : 1];
+    if (!piece.is_sound) return;
+    size_t m = a.length(), n = b.length();
+    size_t start = piece.a_start + piece.b_start + before;
     Both<Key> keys = stage_both(key_room, a.keys, m, b.keys, n, piece);
     Both<Value> values{};
     if (PAIRS) values = stage_both(value_room, a.values, m, b.values, n, piece);
@@ -74,8 +80,8 @@ __device__ inline void merge_piece(List a, List b, Merged merged, path::Piece pi
 
     Key own_keys[ITEMS];
     Value own_values[ITEMS] = {};
-    int length = piece.a_length + piece.b_length;
-    int diagonal = min(int(threadIdx.x) * ITEMS, length);
+    int length = piece.a_length + piece.b_length - before - after;
+    int diagonal = before + min(int(threadIdx.x) * ITEMS, length);
     walk(keys, values, piece.a_length, piece.b_length, diagonal, own_keys, own_values);
     __syncthreads(); // The output is about to take the place of the input.
 

@@ -1,7 +1,6 @@
 // One kernel cuts the merge path into tiles, and another merges each in shared memory.
 // Launch: 256 threads a block. `cut` has a thread for each tile and one more, and
 // `merge` a block for each tile.
-// Rungs: auto
 #include "merge/tile.cuh"
 
 // ANCHOR: kernels

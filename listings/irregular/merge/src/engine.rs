@@ -4,19 +4,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cuda_kit::{launch, zeros};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, PushKernelArg};
 use kernels::merge::co_ranks::{STEPS, THREADS};
-use kernels::merge::{CO_RANKS, ONE_LAUNCH, SEARCH, TILES};
+use kernels::merge::{CO_RANKS, ONE_LAUNCH, ROUGH_CUTS, SEARCH, TILES};
 
 use crate::format::Format;
 use crate::lists::{List, Merged};
 use crate::variant::Variant;
 
-/// A thread's places in a small tile.
-const FEW_ITEMS: usize = 7;
-/// Up to this length a large card holds all the small tiles at once, so their searches
-/// overlap.
-const SHORT: usize = 1 << 20;
+/// The most places that a thread has in a small tile.
+const FEW_ITEMS: usize = 15;
 
 struct Rung {
     merge: CudaFunction,
@@ -32,6 +30,8 @@ pub(crate) struct Engine {
     rung: Rung,
     /// The rung for short lists, if that is another.
     short: Option<Rung>,
+    /// The most keys that count as short.
+    most_short: usize,
 }
 
 impl Engine {
@@ -42,12 +42,17 @@ impl Engine {
         capacity: usize,
     ) -> Result<Self> {
         let rung = |variant| Rung::new(stream, variant, format, capacity);
+        // A warp's many probes cost little while the L2 cache keeps what they fetch.
+        let cache = stream.context().attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)?;
+        let most_short = cache as usize / 2 / format.item_bytes;
         let (rung, short) = match variant {
-            Variant::Auto if capacity <= SHORT => (rung(Variant::OneLaunch)?, None),
-            Variant::Auto => (rung(Variant::Tiles)?, Some(rung(Variant::OneLaunch)?)),
+            Variant::Auto if capacity <= most_short => {
+                (rung(Variant::OneLaunch)?, None)
+            }
+            Variant::Auto => (rung(variant)?, Some(rung(Variant::OneLaunch)?)),
             _ => (rung(variant)?, None),
         };
-        Ok(Self { stream: stream.clone(), capacity, rung, short })
+        Ok(Self { stream: stream.clone(), capacity, rung, short, most_short })
     }
 
     /// # Safety
@@ -66,8 +71,8 @@ impl Engine {
         if len == 0 {
             return Ok(());
         }
-        let rung =
-            self.short.as_mut().filter(|_| len <= SHORT).unwrap_or(&mut self.rung);
+        let short = self.short.as_mut().filter(|_| len <= self.most_short);
+        let rung = short.unwrap_or(&mut self.rung);
         let tiles = len.div_ceil(rung.tile);
         let mut merge = self.stream.launch_builder(&rung.merge);
         merge.arg(&a).arg(&b).arg(&merged);
@@ -95,13 +100,14 @@ impl Rung {
         let (kernel, items) = match variant {
             Variant::Search => (SEARCH, 1),
             Variant::CoRanks => (CO_RANKS, STEPS),
-            Variant::OneLaunch => (ONE_LAUNCH, FEW_ITEMS),
-            Variant::Tiles | Variant::Auto => (TILES, format.items()),
+            Variant::OneLaunch => (ONE_LAUNCH, format.items().min(FEW_ITEMS)),
+            Variant::Tiles => (TILES, format.items()),
+            Variant::RoughCuts | Variant::Auto => (ROUGH_CUTS, format.items()),
         };
         let source = format.defines.clone().set("ITEMS", items).around(kernel);
         let module = pattern_kit::module(stream.context(), &source)?;
         let tile = THREADS * items;
-        let cut = if kernel == TILES {
+        let cut = if [TILES, ROUGH_CUTS].contains(&kernel) {
             let ranks = zeros(stream, capacity.div_ceil(tile) + 1)?;
             Some((module.load_function("cut")?, ranks))
         } else {

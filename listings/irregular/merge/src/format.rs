@@ -11,7 +11,7 @@ pub(crate) struct Format {
     /// The definitions that the sort's `keys.cuh` asks for.
     pub defines: Defines,
     /// The bytes of a key and its value.
-    item_bytes: usize,
+    pub item_bytes: usize,
 }
 
 impl Format {

@@ -10,6 +10,8 @@ pub enum Variant {
     CoRanks,
     /// The merge path is cut into tiles, and a block merges each in shared memory.
     Tiles,
+    /// The cuts are only rough, and each block loads a little more than its tile.
+    RoughCuts,
     /// Small tiles, whose blocks find their own cuts.
     OneLaunch,
     /// One of the last two, chosen by the length. This is the one to use.
@@ -19,6 +21,12 @@ pub enum Variant {
 
 impl Variant {
     /// Every variant, in the order of the chapter.
-    pub const ALL: &[Self] =
-        &[Self::Search, Self::CoRanks, Self::Tiles, Self::OneLaunch, Self::Auto];
+    pub const ALL: &[Self] = &[
+        Self::Search,
+        Self::CoRanks,
+        Self::Tiles,
+        Self::RoughCuts,
+        Self::OneLaunch,
+        Self::Auto,
+    ];
 }

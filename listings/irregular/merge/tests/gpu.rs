@@ -85,6 +85,7 @@ fn matches_the_cpu(stream: &Stream, variant: Variant) -> Result<()> {
     let special = [
         [ties(3, 7001), ties(4, 5003)],
         [Vec::from_iter(4000..7000), Vec::from_iter(0..4001)],
+        [Vec::from_iter(0..11_776), Vec::from_iter(11_000..18_000)],
     ];
     for (case, lists) in random.into_iter().chain(special).enumerate() {
         compare(stream, (variant, UP), lists, |i| i as u32)
@@ -100,20 +101,26 @@ fn takes_every_type_in_either_order(stream: &Stream) -> Result<()> {
         [(1, 2500), (2, 1601)]
             .map(|(seed, n)| [data::any_bits(seed, n), edges.clone()].concat())
     }
-    let (up, down) = ((Variant::Tiles, UP), (Variant::Tiles, Order::Descending));
-    compare(stream, down, lists::<u32>(), |i| i as u8)?;
-    compare(stream, up, lists::<i32>(), |i| i as u16)?;
-    compare(stream, up, lists::<f32>(), |i| i as f64)?;
-    compare(stream, up, lists::<u64>(), |i| i as u64)?;
-    compare(stream, down, lists::<i64>(), |i| i as u32)?;
-    compare(stream, down, lists::<f64>(), |i| i as u8)
+    for variant in [Variant::Tiles, Variant::RoughCuts] {
+        let (up, down) = ((variant, UP), (variant, Order::Descending));
+        compare(stream, down, lists::<u32>(), |i| i as u8)?;
+        compare(stream, up, lists::<i32>(), |i| i as u16)?;
+        compare(stream, up, lists::<f32>(), |i| i as f64)?;
+        compare(stream, up, lists::<u64>(), |i| i as u64)?;
+        compare(stream, down, lists::<i64>(), |i| i as u32)?;
+        compare(stream, down, lists::<f64>(), |i| i as u8)?;
+    }
+    Ok(())
 }
 
 fn stress_long_lists(stream: &Stream) -> Result<()> {
     let ties = |seed, n| data::random(seed, n, |rng| rng.u32(..100_000));
-    compare(stream, (Variant::Auto, UP), [ties(1, 2_000_003), ties(2, 700_001)], |i| {
-        i as u32
-    })
+    for variant in [Variant::Auto, Variant::RoughCuts] {
+        compare(stream, (variant, UP), [ties(1, 2_000_003), ties(2, 700_001)], |i| {
+            i as u32
+        })?;
+    }
+    Ok(())
 }
 
 fn stays_in_bounds_unsorted(stream: &Stream, variant: Variant) -> Result<()> {
@@ -154,10 +161,12 @@ fn reads_lengths_from_the_device(stream: &Stream) -> Result<()> {
     check::refused(keys.to_vec(), &["different counts"])?;
 
     let long = counted(&[3; 7000], 1)?;
-    let mut output = Guarded::poisoned(stream, 7004, 0)?;
-    let mut plan = KeyMerge::new(stream, Variant::Tiles, UP, 7004)?;
-    plan.launch(&a, &long, &mut output.view_mut())?;
-    check::equal(&output.read_first(3)?, &[1, 3, 5])
+    [Variant::Tiles, Variant::RoughCuts].into_iter().try_for_each(|variant| {
+        let mut output = Guarded::poisoned(stream, 7004, 0)?;
+        let mut plan = KeyMerge::new(stream, variant, UP, 7004)?;
+        plan.launch(&a, &long, &mut output.view_mut())?;
+        check::equal(&output.read_first(3)?, &[1, 3, 5])
+    })
 }
 
 fn a_graph_merges_new_keys_each_time(_: &Stream) -> Result<()> {
