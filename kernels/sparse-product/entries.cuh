@@ -17,15 +17,16 @@ __device__ inline size_t thread_in_grid() {
 }
 
 // ANCHOR: products
-// Multiplies N entries, STRIDE apart from entry `first` on, by their elements of x.
-// Those from `end` on give zero.
-template <int N, int STRIDE>
+// Multiplies N entries, whose numbers `entry_of` gives, by their elements of x. Those
+// from `end` on give zero.
+template <int N, typename Entries>
 __device__ void load_products(Value (&products)[N], const unsigned* indices,
-                              const Value* values, const Value* x, int first, int end) {
+                              const Value* values, const Value* x, Entries entry_of,
+                              int end) {
     unsigned columns[N], all = NO_COLUMN;
 #pragma unroll
     for (int i = 0; i < N; i++) {
-        int entry = first + i * STRIDE;
+        int entry = entry_of(i);
         columns[i] = entry < end ? __ldcs(indices + entry) : NO_COLUMN;
         products[i] = entry < end ? __ldcs(values + entry) : 0;
         all &= columns[i];
@@ -48,8 +49,8 @@ __device__ inline Value lane_sum(const unsigned* indices, const Value* values,
     for (; first < end; first += SPAN) {
         Value products[BATCH];
         int left = min(end - first, size_t(SPAN));
-        load_products<BATCH, kit::WARP>(products, indices + first, values + first, x, 0,
-                                        left);
+        auto entry_of = [](int i) { return i * kit::WARP; };
+        load_products(products, indices + first, values + first, x, entry_of, left);
 #pragma unroll
         for (Value product : products) sum += product;
     }

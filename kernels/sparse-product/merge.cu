@@ -12,13 +12,13 @@
 
 using namespace kit;
 
-// A thread's steps fit in a byte. Being odd, they spread a warp over all the banks.
-constexpr int STEPS = 7;
+// A thread's steps fit in 16 bits. Being odd, they spread a warp over all the banks.
+constexpr int STEPS = 15;
 constexpr int TILE = THREADS * STEPS;
 
 // ANCHOR: trace
 extern "C" __global__ void trace(const size_t* offsets, size_t rows, size_t entries,
-                                 unsigned char* row_ends, unsigned* tile_rows) {
+                                 unsigned short* row_ends, unsigned* tile_rows) {
     size_t step = min(thread_in_grid() * STEPS, rows + entries);
     auto ends_first = [=](size_t row, size_t entry) {
         return offsets[row + 1] <= entry;
@@ -68,23 +68,37 @@ __device__ Carried scan_open_sums(Value sum, bool has_end) {
     return {before, warps.total.sum};
 }
 
+// ANCHOR: stage
+// The block leaves the products of `entries` entries in `slots`. The first lies `skew`
+// past the start of a cache line. Threads are moved back by as many, so that a warp's
+// load is of whole lines, and those that fall off the front take the tile's end.
+__device__ inline void stage_products(Value* slots, const unsigned* indices,
+                                      const Value* values, const Value* x, int skew,
+                                      int entries) {
+    int own = int(threadIdx.x) - skew;
+    auto entry_of = [=](int i) {
+        return own + (i == 0 && own < 0 ? TILE : i * THREADS);
+    };
+    Value products[STEPS];
+    load_products(products, indices, values, x, entry_of, entries);
+#pragma unroll
+    for (int i = 0; i < STEPS; i++) slots[entry_of(i)] = products[i];
+}
+// ANCHOR_END: stage
+
 // ANCHOR: kernel
 extern "C" __global__ void __launch_bounds__(THREADS)
-multiply(const unsigned char* row_ends, const unsigned* tile_rows,
+multiply(const unsigned short* row_ends, const unsigned* tile_rows,
          const unsigned* indices, const Value* values, const Value* x, Value* y,
          size_t steps, Value* carries) {
     __shared__ Value slots[TILE]; // The tile's products, and then its rows' sums.
     size_t first_step = size_t(blockIdx.x) * TILE, first_row = tile_rows[blockIdx.x];
     int rows = tile_rows[blockIdx.x + 1] - first_row;
     int entries = min(steps - first_step, size_t(TILE)) - rows;
-    unsigned ends = row_ends[thread_in_grid()];
+    unsigned ends = __ldcs(row_ends + thread_in_grid());
 
-    Value products[STEPS];
     size_t first = first_step - first_row;
-    load_products<STEPS, THREADS>(products, indices + first, values + first, x,
-                                  threadIdx.x, entries);
-#pragma unroll
-    for (int i = 0; i < STEPS; i++) slots[i * THREADS + threadIdx.x] = products[i];
+    stage_products(slots, indices + first, values + first, x, first % WARP, entries);
     // The scan's barrier also comes between storing the products and reading them.
     int own_row = block_scan<THREADS>(__popc(ends), Sum<int>(), 0).before;
 
@@ -104,7 +118,8 @@ multiply(const unsigned char* row_ends, const unsigned* tile_rows,
     if (threadIdx.x == 0) carries[blockIdx.x] = open.after_block;
     __syncthreads(); // The sums leave by other threads than made them.
 #pragma unroll 1
-    for (int i = threadIdx.x; i < rows; i += THREADS) y[first_row + i] = sums[i];
+    for (int i = threadIdx.x; i < rows; i += THREADS)
+        __stcs(y + first_row + i, sums[i]);
 }
 // ANCHOR_END: kernel
 

@@ -13,7 +13,7 @@ use crate::matrix::{Matrix, Real, grid_of};
 
 pub struct Path<T> {
     /// For each thread, a bit for each of its steps, set where a row ends.
-    ends: CudaSlice<u8>,
+    ends: CudaSlice<u16>,
     /// The rows that end before each tile, and then all of them.
     tile_rows: CudaSlice<u32>,
     carries: CudaSlice<T>,
@@ -36,7 +36,7 @@ impl<T: Real> Path<T> {
         let mut launch = stream.launch_builder(&trace);
         launch.arg(pattern.offsets()).arg(&rows).arg(&entries);
         launch.arg(&mut path.ends).arg(&mut path.tile_rows);
-        // SAFETY: there is a byte for each thread, and a row for each block and one
+        // SAFETY: there are bits for each thread, and a row for each block and one
         // more.
         unsafe { launch.launch(grid_of(tiles * THREADS)?) }?;
         Ok(path)
