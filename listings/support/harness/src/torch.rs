@@ -117,6 +117,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_peer_that_cannot_start_is_absent() {
+        assert!(Server::start("no-such-peer.py".into(), 0).is_none());
+    }
+
+    #[test]
     fn only_the_fastest_way_is_scored() {
         let peers = |times: &[(&str, f64)]| {
             let times = times.iter().map(|&(label, time)| (label.to_owned(), time));
