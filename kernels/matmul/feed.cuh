@@ -15,44 +15,63 @@ __device__ void copy(float* to, const T* from, bool inside) {
     *to = inside ? float(*from) : 0;
 }
 
+__device__ constexpr int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
 // ANCHOR: feed
 // One thread's share of the copies for SIDE rows of A, or SIDE columns of B. If the
 // operand's stored rows run ALONG_K, they are transposed a float at a time. Otherwise
 // they lie as the stage does, and go WIDTH floats at a time.
-template <int THREADS, int SIDE, bool ALONG_K, int WIDTH> struct Feed {
-    // The lanes that share a stored row, and what the whole block covers in one pass.
-    static constexpr int LANES = ALONG_K ? 8 : SIDE / WIDTH < 32 ? SIDE / WIDTH : 32;
+template <int THREADS, int DEPTH, int SIDE, bool ALONG_K, int WIDTH> struct Feed {
+    // The lanes that share a stored row. For quads, they are few enough to give a
+    // thread only one row in each stage, so long as they read 128 bytes together.
+    static constexpr int FEW = THREADS / DEPTH < 8 ? 8 : THREADS / DEPTH;
+    static constexpr int LANES = ALONG_K ? 8 : WIDTH == 1 ? 32 : smaller(SIDE / 4, FEW);
+    // What the whole block covers with one copy from each thread.
     static constexpr int STEPS = ALONG_K ? LANES : THREADS / LANES;
     static constexpr int SPAN = ALONG_K ? THREADS / LANES : LANES * WIDTH;
+    static_assert(DEPTH % STEPS == 0 && SIDE % SPAN == 0);
 
-    int step, x;     // The place in a stage of this thread's first copy.
-    int steps, room; // How far the job goes on from there, in each direction.
-    Operand from;    // Starts at the element for that copy.
+    int step, x;         // The place in a stage of this thread's first copy.
+    int steps, room;     // How far the job goes on from there, in each direction.
+    const Element* from; // Its first element in the stored row that it has reached.
+    size_t pitch;
 
-    __device__ Feed(Operand operand, int first, Job job) : from(operand) {
+    __device__ Feed(Operand it, int first, Job job) : pitch(unsigned(it.pitch)) {
         int row = threadIdx.x / LANES, lane = threadIdx.x % LANES;
         step = ALONG_K ? lane : row, x = ALONG_K ? row : lane * WIDTH;
         steps = job.steps - step;
-        room = (ALONG_K ? from.rows : from.columns) - first - x;
-        from.data = address(job.start + step, first + x);
+        room = (ALONG_K ? it.rows : it.columns) - first - x;
+        from = ALONG_K ? it.address(first + x, job.start + step)
+                       : it.address(job.start + step, first + x);
     }
 
-    __device__ const Element* address(int along_k, int across) const {
-        return ALONG_K ? from.address(across, along_k) : from.address(along_k, across);
-    }
-
-    template <int DEPTH, int PADDED>
-    __device__ void start_copies(float (&tile)[DEPTH][PADDED], int start) const {
-        static_assert(DEPTH % STEPS == 0 && SIDE % SPAN == 0);
+    // Starts one of PIECES shares of the copies for the steps from `start`. Each call
+    // goes on from where the last one stopped.
+    template <int PIECES, int PADDED>
+    __device__ void start_copies(float (&tile)[DEPTH][PADDED], int start, int piece) {
+        constexpr int COPIES = DEPTH / STEPS * (SIDE / SPAN);
+        constexpr int IN_ROW = ALONG_K ? DEPTH / STEPS : SIDE / SPAN;
 #pragma unroll
-        for (int i = 0; i < DEPTH; i += STEPS) {
-#pragma unroll
-            for (int j = 0; j < SIDE; j += SPAN) {
-                copy<WIDTH>(&tile[step + i][x + j],
-                            ALONG_K ? address(start, j) + i : address(start + i, 0) + j,
-                            start + i < steps && j < room);
-            }
+        for (int n = 0; n < COPIES; n++) {
+            if (n * PIECES / COPIES != piece) continue;
+            int row = n / IN_ROW, along = n % IN_ROW;
+            int i = (ALONG_K ? along : row) * STEPS, j = (ALONG_K ? row : along) * SPAN;
+            copy<WIDTH>(&tile[step + i][x + j], from + (ALONG_K ? i : j),
+                        start + i < steps && j < room);
+            if (along == IN_ROW - 1) next_row(n == COPIES - 1);
         }
+    }
+
+    __device__ void next_row(bool ends_stage) {
+        if constexpr (ALONG_K) {
+            from += ends_stage ? DEPTH - (SIDE - SPAN) * pitch : SPAN * pitch;
+        } else {
+            from += STEPS * pitch;
+        }
+        // Hides the sum, or the compiler would spend registers on an address a row.
+        asm volatile("" : "+l"(from));
     }
 };
 // ANCHOR_END: feed

@@ -36,14 +36,19 @@ __device__ void start_copies(Tiles& tiles, Matrix a, Matrix b, int3 corner, int 
 // ANCHOR_END: start_copies
 
 // ANCHOR: pipeline
-// Adds k steps to `patch`. `fill(stage, start)` starts one group of copies. The stages
-// are used in a ring: `current` is being read, `spare` is the next to be filled, and
-// any others are on their way.
-template <int STAGES, typename Tiles, typename Patch, typename Fill>
+// Adds k steps to `patch`. `fill(stage, start, piece)` starts one of the PIECES that
+// make up a group of copies. They come at equal gaps, the first after DELAY steps. The
+// stages are used in a ring: `current` is being read, `spare` is the next to be filled,
+// and any others are on their way.
+template <int STAGES, int PIECES = 1, int DELAY = 0, typename Tiles, typename Patch,
+          typename Fill>
 __device__ void multiply_in_stages(Tiles* stages, int k, Patch& patch, Fill fill) {
-    constexpr int DEPTH = Tiles::depth, AHEAD = STAGES - 1;
+    constexpr int DEPTH = Tiles::depth, AHEAD = STAGES - 1, GAP = DEPTH / PIECES;
+    static_assert(DEPTH % PIECES == 0 && DELAY < GAP - 1, "the wait comes after them");
 #pragma unroll
-    for (int i = 0; i < AHEAD; i++) fill(stages[i], i * DEPTH);
+    for (int i = 0; i < AHEAD * PIECES; i++) {
+        fill(stages[i / PIECES], i / PIECES * DEPTH, i % PIECES);
+    }
     kit::wait_for_copies<AHEAD - 1>();
     __syncthreads(); // Every thread's share of the first stage has arrived.
 
@@ -59,7 +64,9 @@ __device__ void multiply_in_stages(Tiles* stages, int k, Patch& patch, Fill fill
                 current = current == AHEAD ? 0 : current + 1;
             }
             auto next = patch.read(stages[current], (step + 1) % DEPTH);
-            if (step == 0) fill(stages[spare], start + AHEAD * DEPTH);
+            if (step % GAP == DELAY) {
+                fill(stages[spare], start + AHEAD * DEPTH, step / GAP);
+            }
             add_outer_product(patch.sums, fragments);
             fragments = next;
         }
@@ -78,12 +85,12 @@ __device__ void multiply_pipelined(const float* a, const float* b, float* c, Pro
     Matrix left{a, p.m, p.k}, right{b, p.k, p.n};
     int3 corner = kit::tile_corner<Tiles::columns, Tiles::rows>(p.n, p.m);
     if (rows_aligned(b, p.n)) {
-        multiply_in_stages<STAGES>(stages, p.k, patch, [&](Tiles& tiles, int start) {
-            start_copies<THREADS, 4>(tiles, left, right, corner, start);
+        multiply_in_stages<STAGES>(stages, p.k, patch, [&](Tiles& to, int start, int) {
+            start_copies<THREADS, 4>(to, left, right, corner, start);
         });
     } else {
-        multiply_in_stages<STAGES>(stages, p.k, patch, [&](Tiles& tiles, int start) {
-            start_copies<THREADS, 1>(tiles, left, right, corner, start);
+        multiply_in_stages<STAGES>(stages, p.k, patch, [&](Tiles& to, int start, int) {
+            start_copies<THREADS, 1>(to, left, right, corner, start);
         });
     }
     patch.store(c, p, corner);

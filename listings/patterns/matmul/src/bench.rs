@@ -23,9 +23,20 @@ const PLAIN: &[Variant] = &[
     SharedTiles,
     Coarsened,
 ];
-const FAST: &[Variant] =
-    &[Coarsened, RegisterTiles, WideLoads, ConflictFree, WarpTiles, Pipelined];
-const PIPELINES: &[Variant] = &[Pipelined, SmallTiles, FittedTiles, SplitK];
+const FAST: &[Variant] = &[
+    Coarsened,
+    RegisterTiles,
+    WideLoads,
+    ConflictFree,
+    WarpTiles,
+    Pipelined,
+    SplitK,
+    UnevenSplit,
+];
+const PIPELINES: &[Variant] =
+    &[Pipelined, SmallTiles, FittedTiles, SpreadCopies, SplitK];
+/// The rungs that are compared on the other layouts.
+const LAYOUTS: &[Variant] = &[FittedTiles, SpreadCopies, UnevenSplit];
 
 /// Each case's name, shape and rungs, and the part that cuBLAS plays in it.
 const CASES: &[(&str, [usize; 3], &[Variant], Role)] = &[
@@ -77,7 +88,7 @@ pub fn everything(run: &mut Run, methods: &[Method]) -> Result<()> {
     }
     for (name, storage) in storage::CASES {
         let shape = [4096; 3].into();
-        measure(run, &case(name, shape)?, shape, storage, &[], Role::Peer)?;
+        measure(run, &case(name, shape)?, shape, storage, LAYOUTS, Role::Peer)?;
     }
     shapes::sweep(run, |run, case, shape| {
         measure(run, case, shape, storage::PLAIN, &[], Role::Peer)

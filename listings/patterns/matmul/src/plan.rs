@@ -26,9 +26,9 @@ pub fn multiply(a: &Matrix<f32>, b: &Matrix<f32>) -> Result<Column<f32>> {
 /// A matrix multiplication, ready to be launched many times and at any shape.
 ///
 /// The variants that choose a kernel for each product compile it when it is first chosen,
-/// and keep it. Those that can split k hold 128 KiB of scratch memory for each SM, so a
-/// graph that has captured a launch must not outlive the plan, or run beside another of
-/// its launches. On one card, the same product always gives the same bits.
+/// and keep it. Those that can split k hold up to 256 KiB of scratch memory for each SM,
+/// so a graph that has captured a launch must not outlive the plan, or run beside another
+/// of its launches. On one card, the same product always gives the same bits.
 pub struct Matmul {
     variant: Variant,
     workshop: Workshop,
@@ -40,13 +40,12 @@ impl Matmul {
     /// Prepares `variant` for the GPU behind `stream`. Use `Variant::default()`, unless
     /// you are comparing rungs.
     pub fn new(stream: &Arc<CudaStream>, variant: Variant) -> Result<Self> {
-        let splits =
-            matches!(variant, Variant::SplitK | Variant::MatrixVector | Variant::Auto);
-        Self::with(
-            stream,
-            variant,
-            if splits { Scratch::Kept } else { Scratch::Borrowed },
-        )
+        let scratch = match variant {
+            Variant::SplitK | Variant::MatrixVector => Scratch::Kept,
+            Variant::UnevenSplit | Variant::Auto => Scratch::Doubled,
+            _ => Scratch::Borrowed,
+        };
+        Self::with(stream, variant, scratch)
     }
 
     /// The default variant, with its kernels for row-major matrices of `shape` already
@@ -147,18 +146,19 @@ impl Matmul {
 
     fn route(&self, problem: &Problem) -> Result<Route> {
         let card = self.workshop.card();
-        let variant = match self.variant {
-            Variant::Auto => Variant::choose(problem, card)?,
-            named => named,
+        let vectors = || vectors::Product::new(MATRIX_VECTOR, problem, card.sms);
+        let (tile, tiling) = match self.variant {
+            Variant::MatrixVector => return vectors().map(Route::Vectors),
+            Variant::Auto if vectors::suit(problem.shape) => {
+                return vectors().map(Route::Vectors);
+            }
+            Variant::Auto | Variant::UnevenSplit => {
+                tiles::choose_with_tails(problem, card)?
+            }
+            named => tiles::choose(problem, card, named == Variant::SplitK)?,
         };
-        if variant == Variant::MatrixVector {
-            return Ok(Route::Vectors(vectors::Product::new(
-                MATRIX_VECTOR,
-                problem,
-                card.sms,
-            )?));
-        }
-        let (tile, tiling) = tiles::choose(problem, card, variant == Variant::SplitK)?;
+        let tile =
+            if self.variant == Variant::FittedTiles { tile.unspread() } else { tile };
         Ok(Route::Tiles(tiles::recipe(FITTED_TILES, tile, problem), tiling))
     }
 }

@@ -41,8 +41,12 @@ pub enum Variant {
     SmallTiles,
     /// `Pipelined` with whichever of several tiles fits the shape.
     FittedTiles,
+    /// Also starts a stage's copies a few at a time, between the multiply-adds.
+    SpreadCopies,
     /// Also cuts tiles along k, when there are too few to keep the SMs busy.
     SplitK,
+    /// Also cuts short tails off the last tiles, for SMs that equal parts would leave idle.
+    UnevenSplit,
     /// Streams one operand past a few rows or columns of the other.
     MatrixVector,
     /// Chooses for each product, by its shape and layout and by the card.
@@ -68,7 +72,9 @@ impl Variant {
         Self::Pipelined,
         Self::SmallTiles,
         Self::FittedTiles,
+        Self::SpreadCopies,
         Self::SplitK,
+        Self::UnevenSplit,
         Self::MatrixVector,
         Self::Auto,
     ];
@@ -84,8 +90,13 @@ impl Variant {
         if vectors::suit(problem.shape) {
             return Ok(Self::MatrixVector);
         }
-        let (_, tiling) = tiles::choose(problem, card, true)?;
-        Ok(if tiling.parts() > 1 { Self::SplitK } else { Self::FittedTiles })
+        let choice @ (tile, tiling) = tiles::choose_with_tails(problem, card)?;
+        Ok(match tiling.parts() {
+            1 if tile == tile.unspread() => Self::FittedTiles,
+            1 => Self::SpreadCopies,
+            _ if tiles::has_tails(choice, card) => Self::UnevenSplit,
+            _ => Self::SplitK,
+        })
     }
     // ANCHOR_END: best
 
@@ -153,7 +164,12 @@ impl Variant {
                 use small_tiles::*;
                 (SMALL_TILES, [ROWS, COLUMNS], THREADS, SHARED_BYTES)
             }
-            Self::FittedTiles | Self::SplitK | Self::MatrixVector | Self::Auto => {
+            Self::FittedTiles
+            | Self::SpreadCopies
+            | Self::SplitK
+            | Self::UnevenSplit
+            | Self::MatrixVector
+            | Self::Auto => {
                 return None;
             }
         };

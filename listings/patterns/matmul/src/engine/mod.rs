@@ -6,6 +6,7 @@
 
 mod adding;
 mod card;
+pub mod catalogue;
 pub mod cost;
 mod problem;
 pub mod tiles;

@@ -2,74 +2,49 @@
 
 use anyhow::Result;
 use cudarc::driver::PushKernelArg;
-use kernels::matmul::fitted_tiles::{DEPTH, PADDING};
+use kernels::matmul::fitted_tiles::PADDING;
 
 use super::card::Card;
-use super::cost::{Cost, cheapest};
+use super::catalogue::{FOR_RAGGED_B, FOR_TRANSPOSED_B};
+pub use super::catalogue::{TILES, Tile};
+use super::cost::{Cost, least};
 use super::problem::Problem;
 use super::tiling::Tiling;
 use super::workshop::{Recipe, Workshop};
 
-/// One way of compiling `fitted_tiles.cu`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tile {
-    /// The rows and columns of C for a block.
-    pub sides: [usize; 2],
-    /// The rows and columns of C for a thread.
-    pub patch: [usize; 2],
-    /// The stages in the pipeline.
-    pub stages: usize,
-    /// The blocks whose registers must fit on an SM together.
-    pub resident: usize,
-    /// The nanoseconds that an SM takes over a step, if B goes in quads and if not.
-    pub step: [f64; 2],
-}
-
-// ANCHOR: tiles
-/// The tiles to choose from, largest first.
-#[rustfmt::skip]
-pub const TILES: &[Tile] = &[
-    Tile { sides: [128, 256], patch: [8, 16], stages: 3, resident: 1, step: [163., 180.] },
-    Tile { sides: [128, 128], patch: [8, 8], stages: 3, resident: 2, step: [85., 88.] },
-    Tile { sides: [64, 128], patch: [8, 8], stages: 3, resident: 3, step: [42.6, 46.] },
-    Tile { sides: [128, 64], patch: [8, 8], stages: 2, resident: 4, step: [47., 50.] },
-    Tile { sides: [64, 64], patch: [8, 4], stages: 3, resident: 4, step: [24., 25.] },
-    Tile { sides: [32, 128], patch: [4, 8], stages: 4, resident: 4, step: [23., 26.] },
-    Tile { sides: [64, 32], patch: [4, 4], stages: 4, resident: 6, step: [15.2, 17.] },
-    Tile { sides: [32, 32], patch: [4, 4], stages: 4, resident: 8, step: [8.2, 8.8] },
-];
-// ANCHOR_END: tiles
-
 impl Tile {
-    fn shared_bytes(self) -> usize {
-        self.stages
-            * DEPTH
-            * (self.sides[0] + self.sides[1] + 2 * PADDING)
-            * size_of::<f32>()
+    /// The same tile, starting all of a stage's copies at its first step.
+    #[must_use]
+    pub fn unspread(self) -> Self {
+        Self { pieces: 1, delay: 0, ..self }
     }
 
-    fn cost(self, b_in_quads: bool) -> Cost {
-        let step = self.step[usize::from(!b_in_quads)];
-        // A block that has an SM to itself covers its own waits, but not its stores.
-        let (lone_step, element) =
-            if self.resident == 1 { (step, 0.2) } else { (step + 7.0, 0.12) };
-        Cost { tile: self.sides, granule: DEPTH, step, lone_step, element }
-    }
-}
-
-/// Those of the [`TILES`] that suit `card`.
-pub fn suiting(card: Card) -> impl Iterator<Item = Tile> {
-    /// The shared memory that the driver may keep for each block.
-    const RESERVED: usize = 1024;
-    TILES.iter().filter_map(move |&tile| {
-        // Where copies wait, a third stage is no use, and only another block hides them.
-        let (stages, blocks) = match card.capability {
-            (8.., _) => (tile.stages, tile.resident.min(2)),
-            _ => (2, 2),
+    /// This tile as `card` should run it, if it can.
+    pub fn on(self, card: Card) -> Option<Self> {
+        /// The shared memory that the driver may keep for each block.
+        const RESERVED: usize = 1024;
+        // Where copies wait, they should come seldom and all at once. A third stage is no
+        // use, and only another block hides them.
+        let (tile, blocks) = match card.capability {
+            (8.., _) => (self, self.resident.min(2)),
+            _ => (Self { depth: 16, stages: 2, ..self.unspread() }, 2),
         };
-        let tile = Tile { stages, ..tile };
         (blocks * (tile.shared_bytes() + RESERVED) <= card.shared_bytes).then_some(tile)
-    })
+    }
+
+    fn threads(self) -> usize {
+        self.sides[0] * self.sides[1] / (self.patch[0] * self.patch[1])
+    }
+
+    fn shared_bytes(self) -> usize {
+        let step = (self.sides[0] + self.sides[1] + 2 * PADDING) * size_of::<f32>();
+        self.stages * self.depth * step
+    }
+
+    fn cost(self) -> Cost {
+        let [step, lone_step, element] = self.nanoseconds;
+        Cost { tile: self.sides, granule: self.depth, step, lone_step, element }
+    }
 }
 
 /// The tile and the tiling that should be quickest, with parts only if it `may_split`.
@@ -78,8 +53,60 @@ pub fn choose(
     card: Card,
     may_split: bool,
 ) -> Result<(Tile, Tiling)> {
-    let costs = suiting(card).map(|tile| (tile, tile.cost(widths(problem)[1] == 4)));
-    cheapest(problem.shape, card.sms, costs, may_split)
+    least(even(problem, card, may_split))
+}
+
+/// The same, but it may also split unevenly, which needs [`Scratch::Doubled`] if any is
+/// kept.
+///
+/// [`Scratch::Doubled`]: super::Scratch::Doubled
+pub fn choose_with_tails(problem: &Problem, card: Card) -> Result<(Tile, Tiling)> {
+    // Only a block that fills its SM is sure to leave the tails to the idle ones.
+    let alone = suiting(problem, card).filter(|tile| tile.resident == 1);
+    let uneven = alone.filter_map(|tile| {
+        let (time, tiling) = tile.cost().with_tails(problem.shape, card.sms)?;
+        Some((time, tile, tiling))
+    });
+    least(even(problem, card, true).chain(uneven))
+}
+
+/// Whether a choice for `card` is an uneven split.
+pub fn has_tails((tile, tiling): (Tile, Tiling), card: Card) -> bool {
+    tile.resident == 1 && tiling.split_tiles() * tiling.parts() > card.sms
+}
+
+/// Each tile with each way of cutting it into equal parts, and how long that should take.
+fn even(
+    problem: &Problem,
+    card: Card,
+    may_split: bool,
+) -> impl Iterator<Item = (f64, Tile, Tiling)> {
+    let shape = problem.shape;
+    suiting(problem, card).flat_map(move |tile| {
+        let tilings = tile.cost().tilings(shape, card.sms, may_split);
+        tilings
+            .filter(move |(_, tiling)| is_dealt_fairly(tile, tiling, card.sms))
+            .map(move |(time, tiling)| (time, tile, tiling))
+    })
+}
+
+// ANCHOR: fairly
+/// Blocks that share SMs are not always dealt out in turn. With a wave or more of parts
+/// behind the whole tiles, some SM is given one of those too many.
+fn is_dealt_fairly(tile: Tile, tiling: &Tiling, sms: usize) -> bool {
+    let parts = tiling.split_tiles() * tiling.parts();
+    tile.resident == 1 || parts < sms || parts == tiling.jobs()
+}
+// ANCHOR_END: fairly
+
+/// The tiles that suit `card` and the way in which `problem`'s B is copied.
+fn suiting(problem: &Problem, card: Card) -> impl Iterator<Item = Tile> {
+    let tiles = match (problem.transposed[1], widths(problem)[1]) {
+        (true, _) => FOR_TRANSPOSED_B,
+        (false, 4) => TILES,
+        (false, _) => FOR_RAGGED_B,
+    };
+    tiles.iter().filter_map(move |tile| tile.on(card))
 }
 
 /// The elements in one copy of A, and in one of B. Floats that already lie as the stage
@@ -99,7 +126,12 @@ fn widths(problem: &Problem) -> [usize; 2] {
 pub fn recipe(source: &'static str, tile: Tile, problem: &Problem) -> Recipe {
     let ([rows, columns], [a_transposed, b_transposed]) =
         (tile.sides, problem.transposed);
+    // A small stage may not have a quad for every thread.
+    let fit =
+        |width, side| if tile.depth * side < 4 * tile.threads() { 1 } else { width };
     let [a_width, b_width] = widths(problem);
+    // An element that has to be widened passes through a register, so its copy waits.
+    let tile = if problem.element_bytes == 4 { tile } else { tile.unspread() };
     Recipe {
         source,
         entry: "matmul",
@@ -108,16 +140,19 @@ pub fn recipe(source: &'static str, tile: Tile, problem: &Problem) -> Recipe {
             ("TILE_COLUMNS", columns),
             ("PATCH_ROWS", tile.patch[0]),
             ("PATCH_COLUMNS", tile.patch[1]),
-            ("STAGE_COUNT", tile.stages),
             ("RESIDENT", tile.resident),
+            ("STAGE_DEPTH", tile.depth),
+            ("STAGE_COUNT", tile.stages),
+            ("COPY_PIECES", tile.pieces),
+            ("COPY_DELAY", tile.delay),
             ("A_TRANSPOSED", a_transposed.into()),
             ("B_TRANSPOSED", b_transposed.into()),
-            ("A_WIDTH", a_width),
-            ("B_WIDTH", b_width),
+            ("A_WIDTH", fit(a_width, rows)),
+            ("B_WIDTH", fit(b_width, columns)),
             ("C_RAGGED", (!problem.c.comes_in(4, problem.element_bytes)).into()),
         ],
         sizes: vec![("sizeof(Element)", problem.element_bytes)],
-        threads: rows * columns / (tile.patch[0] * tile.patch[1]),
+        threads: tile.threads(),
         shared_bytes: tile.shared_bytes(),
     }
 }

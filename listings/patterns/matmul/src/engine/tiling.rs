@@ -53,8 +53,14 @@ impl Tiling {
     /// three is 0.
     #[must_use]
     pub fn split(self, wave: usize, parts: usize, granule: usize) -> Self {
+        let depth = (self.k as usize).div_ceil(parts).next_multiple_of(granule);
+        self.split_every(wave, depth)
+    }
+
+    /// The same with parts of `depth` steps, of which the last may be shorter.
+    #[must_use]
+    pub fn split_every(self, wave: usize, depth: usize) -> Self {
         let (k, left_over) = (self.k as usize, self.tiles() % wave);
-        let depth = k.div_ceil(parts).next_multiple_of(granule);
         if left_over == 0 || depth >= k {
             return self;
         }

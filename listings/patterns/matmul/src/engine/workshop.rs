@@ -57,6 +57,8 @@ impl Kernel {
 pub enum Scratch {
     /// In 128 KiB for each SM, allocated once.
     Kept,
+    /// In twice that, which an uneven split may need.
+    Doubled,
     /// In memory that is allocated in stream order, by each launch that needs some.
     Borrowed,
 }
@@ -87,10 +89,11 @@ impl Workshop {
         let card = Card::of(stream.context())?;
         // That handle is a different stream in each thread, so a lock would order nothing.
         const PER_THREAD_STREAM: usize = 2;
-        let keeps =
-            scratch == Scratch::Kept && stream.cu_stream().addr() != PER_THREAD_STREAM;
+        let keeps = scratch != Scratch::Borrowed
+            && stream.cu_stream().addr() != PER_THREAD_STREAM;
+        let an_sm = SCRATCH_AN_SM * if scratch == Scratch::Doubled { 2 } else { 1 };
         // SAFETY: each part is written before it is read.
-        let scratch = keeps.then(|| unsafe { stream.alloc(card.sms * SCRATCH_AN_SM) });
+        let scratch = keeps.then(|| unsafe { stream.alloc(card.sms * an_sm) });
         let threads = kernels::matmul::split_k::THREADS;
         Ok(Self {
             stream: stream.clone(),

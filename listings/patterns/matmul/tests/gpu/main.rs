@@ -22,6 +22,8 @@ fn main() -> Result<ExitCode> {
             Test::gpu(takes_any_layout),
             Test::gpu(each_tile_works_whole_and_split),
             Test::gpu(a_split_product_repeats),
+            Test::host(tails_go_to_the_idle_sms),
+            Test::gpu(stress_an_uneven_split).needs_memory(2 << 30),
             Test::gpu(cublas_takes_row_major_matrices)
                 .unless(|| cublas::obstacle(&*cuda_kit::open(0)?)),
             Test::gpu(a_private_row_may_be_longer_than_its_array),

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cudarc::driver::CudaStream;
 use harness::{check, data};
 use kernels::matmul::{FITTED_TILES, SPLIT_K};
-use matmul::engine::{Problem, Scratch, Tiling, Workshop, tiles};
+use matmul::engine::{Card, Problem, Scratch, Tiling, Workshop, catalogue, tiles};
 use matmul::storage::Storage;
-use matmul::{Matmul, Matrix, MatrixMut, Shape, Variant, cublas, reference};
+use matmul::{Matmul, Matrix, MatrixMut, Shape, Variant, cublas, reference, shapes};
 use rayon::prelude::*;
 
 use crate::calls::CUBLAS_OR_CAPTURE;
@@ -64,24 +64,88 @@ pub fn takes_any_layout(stream: &Arc<CudaStream>) -> Result<()> {
 /// The choice would need a large product to reach most tiles, so this names each one.
 pub fn each_tile_works_whole_and_split(stream: &Arc<CudaStream>) -> Result<()> {
     let workshop = Workshop::new(stream, SPLIT_K, Scratch::Borrowed)?;
-    let mut rng = data::Rng::with_seed(2);
-    for (tile, transposes) in
-        tiles::suiting(workshop.card()).zip(TRANSPOSES.into_iter().cycle())
-    {
-        let sides = [tile.sides[0] / 2 + 5, 2 * tile.sides[1] + 3, 37];
-        let storage = Storage::random(&mut rng, transposes);
+    let all = [catalogue::TILES, catalogue::FOR_RAGGED_B, catalogue::FOR_TRANSPOSED_B];
+    let mut cases = Vec::new();
+    for (kind, tiles) in all.into_iter().enumerate() {
+        let tiles = tiles.iter().filter_map(|tile| tile.on(workshop.card()));
+        cases.extend(tiles.enumerate().map(|(i, tile)| (tile, kind, i % 2 == 0)));
+    }
+    cases.into_par_iter().try_for_each(|(tile, kind, a_transposed)| {
+        let [rows, columns] = tile.sides;
+        // Only the first kind has rows of whole quads.
+        let (sides, gap) = match kind {
+            0 => ([rows / 2 + 4, 2 * columns + 4, 52], 4),
+            _ => ([rows / 2 + 5, 2 * columns + 3, 53], 3),
+        };
+        let storage = [a_transposed, kind == 2, false]
+            .map(|transposed| Storage { transposed, gap });
         let product = Product { factors: SCALED, storage, ..Product::plain(sides) };
-        product.check_with(stream, &|alpha, a, b, beta, c| {
-            Problem::queue(stream, alpha, (a, b), beta, c, &|problem| {
-                // Two of the three tiles stay whole.
-                let tiling = Tiling::new(problem.shape, tile.sides)?.split(2, 3, 16);
-                let recipe = tiles::recipe(FITTED_TILES, tile, problem);
-                // SAFETY: both were made for this problem, which `queue` holds.
-                unsafe { tiles::launch(&workshop, &recipe, tiling, problem) }
+        let multiply = |problem: &Problem| {
+            // Two of the three tiles stay whole, and the other has a short last part.
+            let tiling = Tiling::new(problem.shape, tile.sides)?.split_every(2, 48);
+            let recipe = tiles::recipe(FITTED_TILES, tile, problem);
+            // SAFETY: both were made for this problem, which `queue` holds.
+            unsafe { tiles::launch(&workshop, &recipe, tiling, problem) }
+        };
+        product
+            .check_with(stream, &|alpha, a, b, beta, c| {
+                Problem::queue(stream, alpha, (a, b), beta, c, &multiply)
             })
-        })?;
+            .map(drop)
+            .with_context(|| format!("{tile:?}"))
+    })
+}
+
+pub fn tails_go_to_the_idle_sms() -> Result<()> {
+    let card = Card { sms: 132, shared_bytes: 228 << 10, capability: (9, 0) };
+    let choose = |sides: [usize; 3]| {
+        tiles::choose_with_tails(&Problem::like(sides.into(), 4)?, card)
+    };
+    // 116 tiles are left over, so each of 16 SMs has up to 8 tails, of about a ninth.
+    let choice @ (_, tiling) = choose([4096; 3])?;
+    ensure!(tiles::has_tails(choice, card), "{choice:?} has no tails");
+    check::equal(
+        &[tiling.split_tiles(), tiling.parts(), tiling.depth()],
+        &[116, 2, 3664],
+    )?;
+    for shape in shapes::draw(2, 200).into_iter().flatten() {
+        let (_, tiling) = choose([shape.m, shape.n, shape.k])?;
+        ensure!(
+            4 * tiling.scratch_len() <= card.sms << 18,
+            "{shape} has too many parts"
+        );
     }
     Ok(())
+}
+
+/// C is one row of the largest tiles, a little shorter than a wave. Small whole numbers
+/// give exact sums, so any other rung's result must be the same.
+pub fn stress_an_uneven_split(stream: &Arc<CudaStream>) -> Result<()> {
+    let card = Card::of(stream.context())?;
+    let shape = Shape { m: 127, n: card.sms * 7 / 8 * 256 - 4, k: 4099 };
+    if card.capability >= (8, 0) {
+        check::equal(
+            &[Variant::best(stream.context(), shape)?],
+            &[Variant::UnevenSplit],
+        )?;
+    }
+    let [a, b, c] = shape
+        .lengths()?
+        .map(|len| data::random(len as u64, len, |rng| f32::from(rng.i8(-4..=4))));
+    let (a, b) = (stream.clone_htod(&a)?, stream.clone_htod(&b)?);
+    let [got, want] = [Variant::Auto, Variant::Coalesced].map(|variant| {
+        let (matmul, mut c) = (Matmul::new(stream, variant)?, stream.clone_htod(&c)?);
+        matmul.launch(
+            shape,
+            2.0,
+            &a.as_view(),
+            &b.as_view(),
+            -1.0,
+            &mut c.as_view_mut(),
+        )?;
+        anyhow::Ok(stream.clone_dtoh(&c)?)
+    });
+    check::equal(&got?, &want?)
 }
 
 pub fn a_split_product_repeats(stream: &Arc<CudaStream>) -> Result<()> {
