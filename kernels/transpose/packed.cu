@@ -7,26 +7,13 @@
 // Rungs: auto
 
 #include "common/corner.cuh"
-#include "transpose/word.cuh"
+#include "transpose/turn.cuh"
 
 #ifndef THREADS
 #define THREADS 512
 #define TALL 64 // In squares, as is WIDE.
 #define WIDE 32
 #endif
-
-// ANCHOR: turn
-// Loads the square at `from`, and gives its columns.
-__device__ void turn(const Element* from, size_t pitch, bool inside,
-                     Word (&columns)[PACK]) {
-#pragma unroll
-    for (int i = 0; i < PACK; i++) {
-        Word row = inside ? load_word(from + i * pitch) : Word();
-#pragma unroll
-        for (int k = 0; k < PACK; k++) columns[k].at[i] = row.at[k];
-    }
-}
-// ANCHOR_END: turn
 
 // ANCHOR: kernel
 extern "C" __global__ void __launch_bounds__(THREADS)

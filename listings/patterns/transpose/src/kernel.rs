@@ -23,6 +23,8 @@ pub(crate) struct Kernel {
     pub form: Form,
     /// The elements in one access.
     pub pack: usize,
+    /// The elements in the largest matrix that it should be given.
+    pub most: usize,
 }
 
 impl Kernel {
@@ -32,6 +34,9 @@ impl Kernel {
     pub fn suits(&self, shape: [usize; 2], alignment: usize) -> bool {
         let is_whole = |elements: usize| elements.is_multiple_of(self.pack);
         let [rows, columns] = shape;
+        if rows * columns > self.most {
+            return false;
+        }
         match self.form {
             Form::Tiles { .. } => [rows, columns, alignment].into_iter().all(is_whole),
             Form::Skewed { fewest, .. } => {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use cuda_kit::Defines;
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+use cudarc::driver::sys::CUdevice_attribute::{
+    CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+};
 use kernels::transpose::{
-    LARGE, NAIVE, ORDERED, PACKED, PADDED, SKEWED, THIN, TILED, WIDE, large, naive,
-    thin, tiled, wide,
+    LARGE, NAIVE, ORDERED, PACKED, PADDED, SKEWED, SMALL_TILES, THIN, TILED, WIDE,
+    large, naive, thin, tiled, wide,
 };
 
 use crate::kernel::{Form, Kernel};
@@ -29,6 +31,15 @@ fn sizes(bytes: usize) -> [Sizes; 2] {
     }
 }
 // ANCHOR_END: sizes
+
+/// The same for a matrix that fits in the L2 cache.
+fn small_sizes(bytes: usize) -> [Sizes; 2] {
+    match bytes {
+        1 => [[4, 32, 16, 256], [1, 64, 64, 256]],
+        2 | 4 => [[4, 16, 16, 256], [1, 64, 64, 256]],
+        _ => [[2, 16, 16, 256], [1, 64, 32, 256]],
+    }
+}
 
 /// Compiles kernels for elements of `bytes`, whose type in C++ is `element`.
 pub(crate) struct Ladder<'a> {
@@ -68,14 +79,33 @@ impl Ladder<'_> {
             Variant::Packed => self.general(None, None),
             Variant::Skewed => self.general(None, Some([0, 0])),
             Variant::Thin => self.general(Some(255), None),
+            Variant::SmallTiles => self.small_tiles(),
             Variant::Auto => {
                 // Past 64 fields a tile is full enough, and has the longer runs. Skewed tiles
                 // are slow at the top and the bottom, so there must be many others.
                 let sms =
                     self.context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
-                self.general(Some(64), Some([8, 8 * sms as usize]))
+                let mut kernels = self.cached(64)?;
+                kernels.extend(self.general(Some(64), Some([8, 8 * sms as usize]))?);
+                Ok(kernels)
             }
         }
+    }
+
+    // ANCHOR: cached
+    /// The kernels for a matrix that fits in the L2 cache beside its transpose.
+    fn cached(&self, most_fields: usize) -> Result<Vec<Kernel>> {
+        let cache = self.context.attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)? as usize;
+        let mut kernels = self.thin(most_fields, 4)?;
+        kernels.extend(self.small_tiles()?);
+        kernels.iter_mut().for_each(|kernel| kernel.most = cache / (2 * self.bytes));
+        Ok(kernels)
+    }
+    // ANCHOR_END: cached
+
+    fn small_tiles(&self) -> Result<Vec<Kernel>> {
+        let sizes = small_sizes(self.bytes);
+        sizes.into_iter().map(|sizes| self.packed(SMALL_TILES, sizes)).collect()
     }
 
     /// The packed kernels, with the thin ones if those are to take `most_fields`, and the
@@ -88,23 +118,24 @@ impl Ladder<'_> {
         let ([whole, single], is_small) = (sizes(self.bytes), self.bytes < 4);
         let mut kernels = Vec::new();
         if let Some(most_fields) = most_fields {
-            if is_small {
-                kernels.extend(self.thin(4 / self.bytes, most_fields)?);
-            }
-            kernels.extend(self.thin(1, most_fields)?);
+            kernels.extend(self.thin(most_fields, 16)?);
         }
-        kernels.push(self.packed(whole)?);
+        kernels.push(self.packed(PACKED, whole)?);
         if let Some(fewest_tiles) = fewest_tiles.filter(|_| is_small) {
             kernels.push(self.skewed(fewest_tiles)?);
         }
-        kernels.push(self.packed(single)?);
+        kernels.push(self.packed(PACKED, single)?);
         Ok(kernels)
     }
 
-    fn packed(&self, sizes @ [pack, tall, wide, threads]: Sizes) -> Result<Kernel> {
+    fn packed(
+        &self,
+        source: &str,
+        sizes @ [pack, tall, wide, threads]: Sizes,
+    ) -> Result<Kernel> {
         let form =
             Form::Tiles { tile: [pack * tall, pack * wide], block: [threads, 1] };
-        self.load(&self.defines(sizes).around(PACKED), "transpose", pack, form)
+        self.load(&self.defines(sizes).around(source), "transpose", pack, form)
     }
 
     fn skewed(&self, [down, in_all]: [usize; 2]) -> Result<Kernel> {
@@ -129,17 +160,22 @@ impl Ladder<'_> {
         defines.set("TALL", tall).set("WIDE", wide).set("THREADS", threads)
     }
 
-    fn thin(&self, pack: usize, most_fields: usize) -> Result<[Kernel; 2]> {
-        // Taking a word apart needs a register for each of its elements.
-        let items = if pack > 2 { 8 } else { 16 };
-        let defines = Defines::new().set("ELEMENT", self.element).set("PACK", pack);
-        let source = defines.set("ITEMS", items).around(THIN);
-        let form =
-            |short| Form::Thin { short, most_fields, words: thin::THREADS * items };
-        Ok([
-            self.load(&source, "split", pack, form(1))?,
-            self.load(&source, "join", pack, form(0))?,
-        ])
+    /// The thin kernels, whose threads each move up to `most_items` words.
+    fn thin(&self, most_fields: usize, most_items: usize) -> Result<Vec<Kernel>> {
+        let packs = if self.bytes < 4 { vec![4 / self.bytes, 1] } else { vec![1] };
+        let mut kernels = Vec::new();
+        for pack in packs {
+            // Taking a word apart needs a register for each of its elements.
+            let items = most_items.min(32 / pack);
+            let defines = Defines::new().set("ELEMENT", self.element).set("PACK", pack);
+            let source = defines.set("ITEMS", items).around(THIN);
+            let words = thin::THREADS * items;
+            for (name, short) in [("split", 1), ("join", 0)] {
+                let form = Form::Thin { short, most_fields, words };
+                kernels.push(self.load(&source, name, pack, form)?);
+            }
+        }
+        Ok(kernels)
     }
 
     fn load(
@@ -151,6 +187,6 @@ impl Ladder<'_> {
     ) -> Result<Kernel> {
         let function =
             pattern_kit::module(self.context, source)?.load_function(name)?;
-        Ok(Kernel { function, form, pack })
+        Ok(Kernel { function, form, pack, most: usize::MAX })
     }
 }

@@ -67,13 +67,17 @@ fn demonstrate<T: Sample>(run: &mut Run, flags: &Ladder) -> Result<()> {
     matrices.compare(run, "three columns", None, [1 << 24, 3], &general)?;
     matrices.compare(run, "three rows", None, [3, 1 << 24], &general)?;
     let mut by_rows = general.clone();
-    by_rows.retain(|&variant| variant != Variant::Skewed);
+    by_rows.retain(|v| !matches!(v, Variant::Skewed | Variant::SmallTiles));
     for rows in [2, 5, 8, 17, 32, 64, 96, 128, 200] {
         let shape = [rows, (1 << 25) / rows / 4 * 4];
         matrices.compare(run, "by rows", Some(rows), shape, &by_rows)?;
     }
-    for side in (7..=12).map(|power| 1 << power) {
-        matrices.compare(run, "by side", Some(side), [side; 2], last(&general))?;
+    let mut by_side = general.clone();
+    by_side.retain(|v| !matches!(v, Variant::Skewed | Variant::Thin));
+    for (case, less) in [("by side", 0), ("by odd side", 1)] {
+        for side in (7..=12).map(|power| (1 << power) - less) {
+            matrices.compare(run, case, Some(side), [side; 2], &by_side)?;
+        }
     }
     drop(matrices);
     // The plain benchmark goes on to every size of element.

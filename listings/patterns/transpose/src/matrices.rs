@@ -47,7 +47,8 @@ pub struct Matrices<T> {
     got: Vec<T>,
     input: CudaSlice<T>,
     output: CudaSlice<T>,
-    is_timed: bool,
+    /// Something to keep the GPU busy with, if the matrices are to be timed.
+    ballast: Option<CudaSlice<u8>>,
 }
 
 impl<T: Sample> Matrices<T> {
@@ -58,7 +59,9 @@ impl<T: Sample> Matrices<T> {
         let (input, output) =
             (cuda_kit::upload(&stream, &host)?, cuda_kit::zeros(&stream, n)?);
         let [want, got] = [(); 2].map(|()| vec![T::default(); n]);
-        Ok(Self { host, want, got, input, output, is_timed })
+        let ballast =
+            is_timed.then(|| cuda_kit::zeros(&stream, 1 << 26)).transpose()?;
+        Ok(Self { host, want, got, input, output, ballast })
     }
 
     /// Checks each variant on `shape`, and in a benchmark times it as `case`, perhaps `at`
@@ -92,22 +95,29 @@ impl<T: Sample> Matrices<T> {
             run.check(&name, check::equal(got, want))?;
             rungs.push((name, plan));
         }
-        if !self.is_timed {
-            return Ok(());
-        }
+        let Some(ballast) = &mut self.ballast else { return Ok(()) };
+        // A small matrix is done before the host can queue the next. Keeping the GPU busy
+        // while they are queued leaves the host's delays out of every contender's times.
+        let mut get_ahead = || match n * size_of::<T>() < ballast.len() {
+            true => (0..128).try_for_each(|_| stream.memset_zeros(ballast)),
+            false => Ok(()),
+        };
 
         let case = Case::bytes(case, 2 * n * size_of::<T>());
         let case = at.into_iter().fold(case, Case::at);
         for (name, plan) in &rungs {
+            get_ahead()?;
             run.time(&case, name, || plan.launch(&input, &mut output, shape))?;
         }
         if let Some([label, peer]) = T::PEER.filter(|_| n > 0) {
             let arguments =
                 [address(&input), address(&output), rows as u64, columns as u64];
+            get_ahead()?;
             // SAFETY: these are the arguments that the peer lists, and both views hold
             // rows × columns elements of its type.
             unsafe { run.time_peer(&case, label, peer, &arguments) }?;
         }
+        get_ahead()?;
         let copy = || Ok(stream.memcpy_dtod(&input, &mut output)?);
         run.time_as(Role::Reference, &case, "copy", copy)
     }

@@ -24,7 +24,9 @@ pub enum Variant {
     Skewed,
     /// Fits the tile to a matrix with a side under 256. Otherwise it is `Packed`.
     Thin,
-    /// Whichever of the last three is the fastest for the shape and the card.
+    /// `Packed` with small tiles and few instructions, for a matrix that fits in the cache.
+    SmallTiles,
+    /// Whichever of the last four is the fastest for the shape and the card.
     #[default]
     Auto,
 }
@@ -41,13 +43,14 @@ impl Variant {
         Self::Packed,
         Self::Skewed,
         Self::Thin,
+        Self::SmallTiles,
         Self::Auto,
     ];
 
     /// Whether it can move elements of this many bytes.
     pub fn takes(self, bytes: usize) -> bool {
-        use Variant::{Auto, Packed, Skewed, Thin};
-        let is_general = matches!(self, Packed | Skewed | Thin | Auto);
+        use Variant::{Auto, Packed, Skewed, SmallTiles, Thin};
+        let is_general = matches!(self, Packed | Skewed | Thin | SmallTiles | Auto);
         bytes == 4 || is_general && matches!(bytes, 1 | 2 | 8)
     }
 }
