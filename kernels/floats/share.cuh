@@ -69,8 +69,8 @@ template <bool WIDE> struct Share {
     }
 
     // No load depends on another, so they are all in flight together.
-    __device__ static Share load(const Element* row, int length) {
-        Share share = {};
+    __device__ static Share load(const Element* row, int length, float spare = 0.0f) {
+        Share share = of([&](int) { return spare; });
 #pragma unroll
         for (int i = 0; i < ITEMS; i += RUN) {
             const Element* from = row + first() + offset(i);

@@ -32,6 +32,9 @@ template <bool WIDE> struct InRegisters {
             for (int j = 0; j < S::RUN; j++) visit(items[i + j]);
         }
     }
+    template <typename T> __device__ T total(T own) const {
+        return team_reduce(own, Add());
+    }
 };
 // ANCHOR_END: values
 

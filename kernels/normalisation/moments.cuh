@@ -1,8 +1,17 @@
 // A row's mean and variance, safe from cancellation and from overflow.
 #pragma once
 
-#include "common/operators.cuh"
 #include "normalisation/job.cuh"
+
+// Adds floats, or pairs of them, so that two sums can share one reduction's waits.
+struct Add {
+    __device__ float operator()(float a, float b) const {
+        return a + b;
+    }
+    __device__ float2 operator()(float2 a, float2 b) const {
+        return {a.x + b.x, a.y + b.y};
+    }
+};
 
 // ANCHOR: moments
 // The moments of x × unit. Their mean is guess + correction, or 0 unless CENTRED.
@@ -12,21 +21,23 @@ struct alignas(16) Moments {
 
 constexpr float MOST_SQUARES = 1e38f; // Past this, a sum of squares is not trusted.
 
-// `values.each(f)` calls f with this thread's values. The team has `values.count`.
+// `values.each(f)` calls f with this thread's values, of `values.count` in all.
+// `values.total(x)` adds up an x from each of the threads that have them.
 template <typename Values> __device__ Moments moments_in(float unit, Values values) {
     float count = max(values.count, 1);
-    auto total = [](float own) { return team_reduce(own, kit::Sum<float>()); };
     float sum = 0.0f, deviations = 0.0f, squares = 0.0f;
     if (CENTRED) values.each([&](float x) { sum += x * unit; });
-    float guess = CENTRED ? total(sum) / count : 0.0f;
+    float guess = CENTRED ? values.total(sum) / count : 0.0f;
 
     values.each([&](float x) {
         float deviation = x * unit - guess;
         deviations += deviation;
         squares = fmaf(deviation, deviation, squares);
     });
-    float correction = CENTRED ? total(deviations) / count : 0.0f;
-    squares = total(squares);
+    float2 totals = CENTRED ? values.total(float2{deviations, squares})
+                            : float2{0.0f, values.total(squares)};
+    float correction = CENTRED ? totals.x / count : 0.0f;
+    squares = totals.y;
     float variance = fmaxf(fmaf(-correction, correction, squares / count), 0.0f);
     return {unit, guess, correction, squares < MOST_SQUARES ? variance : nanf("")};
 }

@@ -12,6 +12,9 @@ struct InMemory {
     template <typename Visit> __device__ void each(Visit visit) const {
         for (int i = threadIdx.x; i < count; i += BLOCK) visit(kit::widen(row[i]));
     }
+    template <typename T> __device__ T total(T own) const {
+        return team_reduce(own, Add());
+    }
 };
 
 extern "C" __global__ void normalise(Job job) {

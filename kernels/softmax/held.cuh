@@ -27,14 +27,13 @@ __device__ unsigned seen_items(int length, const unsigned char* keep) {
 // Whatever is masked, or lies past the stretch, becomes minus infinity.
 template <bool WIDE>
 __device__ void load_scores(float (&items)[ITEMS], const Job& job, Stretch stretch) {
-    auto [end, keep] = visible_in(job, stretch.row);
-    int length = min(end - stretch.column, stretch.length);
-    auto share = Share<WIDE>::load(job.x + stretch.start, length);
+    auto [length, keep] = visible_in(job, stretch);
+    auto share = Share<WIDE>::load(job.x + stretch.start, length, kit::lowest<float>());
 #pragma unroll
     for (int i = 0; i < ITEMS; i++) items[i] = share[i];
-    if (length == TEAM * ITEMS && !keep) return; // There is nothing to hide.
+    if (length % Share<WIDE>::RUN == 0 && !keep) return; // Nothing hidden was loaded.
 
-    unsigned seen = seen_items<WIDE>(length, keep ? keep + stretch.column : nullptr);
+    unsigned seen = seen_items<WIDE>(length, keep);
 #pragma unroll
     for (int i = 0; i < ITEMS; i++) {
         if (!(seen >> i & 1)) items[i] = kit::lowest<float>();

@@ -36,3 +36,10 @@ __device__ inline float score(const Element* row, Visible visible, int column) {
     return is_seen ? kit::widen(row[column]) : kit::lowest<float>();
 }
 // ANCHOR_END: visible
+
+// The same for a stretch of a row, with columns counted from the stretch's first.
+__device__ inline Visible visible_in(const Job& job, Stretch stretch) {
+    auto [end, keep] = visible_in(job, stretch.row);
+    return {min(max(end - stretch.column, 0), stretch.length),
+            keep ? keep + stretch.column : nullptr};
+}

@@ -36,7 +36,11 @@ pub enum Variant {
     InRegisters,
     /// A block for each piece of a row, in three launches.
     Split,
-    /// `InRegisters` if the row fits, and otherwise `Split`. This is the one to use.
+    /// A cluster of blocks holds the row in shared memory. It needs compute capability
+    /// 9.0, NVRTC 12.1 and a row that fits, in at most 896 KiB, or it is `Split`.
+    Cluster,
+    /// `InRegisters` for short rows, and for long ones `Cluster` where that can run.
+    /// What neither can hold is left to `Split`. This is the one to use.
     #[default]
     Auto,
 }
@@ -44,5 +48,5 @@ pub enum Variant {
 impl Variant {
     /// Every variant, in the order of the chapter.
     pub const ALL: &[Self] =
-        &[Self::Passes, Self::InRegisters, Self::Split, Self::Auto];
+        &[Self::Passes, Self::InRegisters, Self::Split, Self::Cluster, Self::Auto];
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use float_kit::{Float, Team, Type, with_float};
-use harness::{Ladder, Run};
+use harness::{Ladder, Run, Torch};
 use normalisation::{Kind, Variant};
 use rayon::prelude::*;
 
@@ -28,15 +28,22 @@ const LENGTHS: [usize; 5] = [128, 1024, 8192, 32_768, 131_072];
 
 fn main() -> ExitCode {
     harness::main(env!("CARGO_PKG_NAME"), |run, Flags { ladder, ty }| {
-        with_float!(ty, T => demonstrate::<T>(run, &ladder, ladder.full_bench()))?;
-        if ladder.full_bench() && ty == Type::Bf16 {
-            demonstrate::<f32>(run, &ladder, false)?;
+        let mut torch = ladder.bench.then(|| Torch::start(run)).transpose()?;
+        let sweeps = ladder.full_bench();
+        with_float!(ty, T => demonstrate::<T>(run, &ladder, sweeps, &mut torch))?;
+        if sweeps && ty == Type::Bf16 {
+            demonstrate::<f32>(run, &ladder, false, &mut torch)?;
         }
         Ok(())
     })
 }
 
-fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder, sweeps: bool) -> Result<()> {
+fn demonstrate<T: Float>(
+    run: &mut Run,
+    flags: &Ladder,
+    sweeps: bool,
+    torch: &mut Option<Torch>,
+) -> Result<()> {
     let variants = flags.variants(Variant::ALL)?;
     let bytes = |[rows, columns]: [usize; 2]| {
         let each = columns.saturating_mul(3 * size_of::<T>()).saturating_add(80);
@@ -73,7 +80,7 @@ fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder, sweeps: bool) -> Result<
 
     let mut buffers = Buffers::<T>::new(&stream, n)?;
     for (trial, mut plans) in trials.iter().zip(plans) {
-        trial.run(run, &mut plans, &mut buffers, flags.bench)?;
+        trial.run(run, &mut plans, &mut buffers, torch.as_mut())?;
     }
     Ok(())
 }
@@ -83,6 +90,7 @@ fn suits(variant: Variant, columns: usize) -> bool {
     match variant {
         Variant::InRegisters => Team::for_row::<f32>(columns).is_some(),
         Variant::Split => columns >= Team::FOR_PIECE.capacity(),
+        Variant::Cluster => columns > 2048,
         Variant::Passes | Variant::Auto => true,
     }
 }

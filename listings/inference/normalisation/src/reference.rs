@@ -29,7 +29,8 @@ impl<T: Float> Reference<'_, T> {
     pub fn check(&self, got: &[T], x: &[T], variant: Variant) -> Result<()> {
         let columns = self.scale.len().max(1);
         // The most roundings in a sum: a thread's items, the team's tree, and a few
-        // more to make each term and to divide.
+        // more to make each term and to divide. A cluster's threads can add more items,
+        // but are held to the same bound.
         let looped = columns.div_ceil(Team::FOR_PIECE.threads());
         let depth = if variant == Variant::Passes { looped } else { 32 } + 10 + 4;
         let rows = got.chunks(columns).zip(x.chunks(columns));

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use cuda_kit::Defines;
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, DeviceRepr, PushKernelArg};
-use float_kit::{Float, Rows, Team, Widths};
-use kernels::normalisation::{IN_REGISTERS, PASSES, SPLIT};
+use float_kit::{Cluster, Float, Rows, Team, Widths};
+use kernels::normalisation::{CLUSTER, IN_REGISTERS, PASSES, SPLIT};
 
 use crate::choices::{Kind, Variant};
 
-/// The team of every rung but `InRegisters`.
+/// The team of `Passes` and `Split`.
 const BLOCK: Team = Team::FOR_PIECE;
 /// The `u64`s of scratch that a piece's `Summary` and a row's `Moments` take.
 const SUMMARY: usize = 3;
@@ -52,6 +53,7 @@ pub enum Rung {
     Passes { add: CudaFunction, normalise: CudaFunction },
     InRegisters(Widths, Team),
     Split(Box<Split>),
+    Cluster(Widths, Cluster),
 }
 
 pub struct Split {
@@ -71,26 +73,38 @@ impl Rung {
     ) -> Result<Self> {
         // cudarc looks up a loaded kernel without making its context current.
         stream.context().bind_to_thread()?;
-        let defines = |team: Team| {
-            let defines = team.defines::<T>().set("CENTRED", kind == Kind::Layer);
-            defines.require(format!("sizeof(Job) == {}", size_of::<Job>()))
+        let compile = |source, defines: Defines| {
+            let defines = defines
+                .set("CENTRED", kind == Kind::Layer)
+                .require(format!("sizeof(Job) == {}", size_of::<Job>()));
+            pattern_kit::module(stream.context(), &defines.around(source))
         };
-        let compile = |source: String| pattern_kit::module(stream.context(), &source);
-        Ok(match (variant, Team::for_row::<T>(rows.columns())) {
+        let columns = rows.columns();
+        let is_cluster = variant == Variant::Cluster
+            || (variant == Variant::Auto && Cluster::beats_team::<T>(columns));
+        if is_cluster
+            && let Some(cluster) = Cluster::for_row::<T>(columns)
+            && let Some(kernel) =
+                cluster.load::<T>(stream, "normalise", |it| compile(CLUSTER, it))?
+        {
+            return Ok(Self::Cluster(kernel, cluster));
+        }
+        Ok(match (variant, Team::for_row::<T>(columns)) {
             (Variant::Passes, _) => {
-                let module = compile(defines(BLOCK).around(PASSES))?;
+                let module = compile(PASSES, BLOCK.defines::<T>())?;
                 let add = module.load_function("add")?;
                 Self::Passes { add, normalise: module.load_function("normalise")? }
             }
             (Variant::InRegisters | Variant::Auto, Some(team)) => {
-                let module = compile(defines(team).around(IN_REGISTERS))?;
+                let module = compile(IN_REGISTERS, team.defines::<T>())?;
                 Self::InRegisters(Widths::load(&module, "normalise")?, team)
             }
             _ => {
-                let defines = defines(BLOCK)
+                let defines = BLOCK
+                    .defines::<T>()
                     .require(format!("sizeof(Summary) == 8 * {SUMMARY}"))
                     .require(format!("sizeof(Moments) == 8 * {MOMENTS}"));
-                let module = compile(defines.around(SPLIT))?;
+                let module = compile(SPLIT, defines)?;
                 Self::Split(Box::new(Split {
                     summarise: Widths::load(&module, "summarise")?,
                     merge: module.load_function("merge")?,
@@ -139,6 +153,13 @@ impl Rung {
                     second.launch(BLOCK.grid(rows)?)?;
                     let mut third = stream.launch_builder(rest.pick::<T>(finish));
                     third.arg(&rest).arg(&*of_row).launch(BLOCK.grid(pieces)?)?;
+                }
+                Self::Cluster(kernel, cluster) => {
+                    let mut launch = stream.launch_builder(job.pick::<T>(kernel));
+                    launch
+                        .arg(&job)
+                        .arg(&cluster.part())
+                        .launch(cluster.grid(rows)?)?;
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cudarc::driver::{CudaSlice, CudaStream};
 use float_kit::{Float, check, data};
-use harness::{Case, Role, Run};
+use harness::{Case, Role, Run, Torch};
 use normalisation::reference::{Reference, added};
 use normalisation::{Kind, Norm, Variant, Weights};
 
@@ -43,12 +43,13 @@ impl Trial {
         Norm::new(stream, variant, self.kind, self.shape, EPSILON)
     }
 
+    /// It is a benchmark if it is given `torch`.
     pub fn run<T: Float>(
         &self,
         run: &mut Run,
         plans: &mut [(Variant, Norm<T>)],
         buffers: &mut Buffers<T>,
-        is_benchmark: bool,
+        torch: Option<&mut Torch>,
     ) -> Result<()> {
         let (stream, [rows, columns]) = (run.open()?, self.shape);
         let n = rows * columns;
@@ -60,7 +61,7 @@ impl Trial {
         let weights = Weights { scale: &scale, shift: is_layer.then_some(&shift) };
         let shift = is_layer.then_some(&shifts[..]);
         let reference = Reference { kind, epsilon: EPSILON, scale: &scales, shift };
-        let checked = check::rows_to_check(rows.min(n), is_benchmark);
+        let checked = check::rows_to_check(rows.min(n), torch.is_some());
         let fetch = |buffer: &CudaSlice<T>| -> Result<Vec<T>> {
             let row = |row| {
                 stream.clone_dtoh(&buffer.slice(row * columns..(row + 1) * columns))
@@ -88,7 +89,7 @@ impl Trial {
             run.check(&harness::name(variant), verdict)?;
         }
 
-        if is_benchmark {
+        if let Some(torch) = torch {
             let case = self.case::<T>(if self.has_residual { 4 } else { 2 });
             for (variant, plan) in plans {
                 let work = || self.launch(plan, weights, buffers);
@@ -97,6 +98,18 @@ impl Trial {
             let (x, mut y) = (buffers.x.slice(..n), buffers.y.slice_mut(..n));
             let copy = || Ok(stream.memcpy_dtod(&x, &mut y)?);
             run.time_as(Role::Reference, &self.case::<T>(2), "copy", copy)?;
+            torch.time(
+                run,
+                &case,
+                "norm",
+                &[
+                    ("rows", &rows),
+                    ("columns", &columns),
+                    ("type", &T::NAME),
+                    ("is_layer", &is_layer),
+                    ("has_residual", &self.has_residual),
+                ],
+            )?;
         }
         Ok(())
     }

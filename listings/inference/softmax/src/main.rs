@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cudarc::driver::CudaSlice;
 use float_kit::{Float, Team, Type, check, data, with_float};
-use harness::{Case, Ladder, Role, Run};
+use harness::{Case, Ladder, Role, Run, Torch};
 use rayon::prelude::*;
 use softmax::{Options, Softmax, Variant, reference};
 
@@ -20,10 +20,10 @@ struct Flags {
     ty: Type,
 }
 
-/// The lengths of row in the sweep. The last is a vocabulary whose rows are not
-/// aligned.
-const LENGTHS: [usize; 9] =
-    [128, 512, 2048, 8192, 16_384, 32_768, 65_536, 131_072, 50_257];
+/// The lengths of row in one sweep.
+const LENGTHS: [usize; 8] = [128, 512, 2048, 8192, 16_384, 32_768, 65_536, 131_072];
+/// Those in another, whose rows are not aligned. The last is a vocabulary.
+const RAGGED: [usize; 4] = [197, 4099, 20_001, 50_257];
 
 /// The rows that the CPU checks side by side, which is all that a benchmark checks.
 const ROWS_AT_ONCE: usize = 3;
@@ -32,15 +32,20 @@ type Plans<T> = Vec<(Variant, Softmax<T>)>;
 
 fn main() -> ExitCode {
     harness::main(env!("CARGO_PKG_NAME"), |run, Flags { ladder, ty }| {
-        with_float!(ty, T => demonstrate::<T>(run, &ladder))?;
+        let mut torch = ladder.bench.then(|| Torch::start(run)).transpose()?;
+        with_float!(ty, T => demonstrate::<T>(run, &ladder, &mut torch))?;
         if ladder.full_bench() && ty == Type::F32 {
-            demonstrate::<float_kit::bf16>(run, &ladder)?;
+            demonstrate::<float_kit::bf16>(run, &ladder, &mut torch)?;
         }
         Ok(())
     })
 }
 
-fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder) -> Result<()> {
+fn demonstrate<T: Float>(
+    run: &mut Run,
+    flags: &Ladder,
+    torch: &mut Option<Torch>,
+) -> Result<()> {
     let variants = flags.variants(Variant::ALL)?;
     let bytes = |[rows, columns]: [usize; 2]| {
         let each = columns.saturating_mul(2 * size_of::<T>()).saturating_add(32);
@@ -51,13 +56,11 @@ fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder) -> Result<()> {
     let (stream, n) = (run.open()?, rows * columns);
     let mut shapes = vec![(format!("softmax, {}", T::NAME), None, shape)];
     if flags.full_bench() {
-        shapes.extend(LENGTHS.into_iter().filter(|&length| length <= n).map(
-            |length| {
-                let sweep = if length.is_power_of_two() { "by row" } else { "ragged" };
-                let at = length.is_power_of_two().then_some(length);
-                (format!("{sweep}, {}", T::NAME), at, [n / length, length])
-            },
-        ));
+        for (sweep, lengths) in [("by row", &LENGTHS[..]), ("ragged", &RAGGED)] {
+            let name = format!("{sweep}, {}", T::NAME);
+            let lengths = lengths.iter().filter(|&&length| length <= n);
+            shapes.extend(lengths.map(|&at| (name.clone(), Some(at), [n / at, at])));
+        }
     }
     // Each length has a kernel of its own, so they are compiled side by side.
     let plans = shapes.par_iter().enumerate().map(|(i, &(.., shape))| {
@@ -73,10 +76,16 @@ fn demonstrate<T: Float>(run: &mut Run, flags: &Ladder) -> Result<()> {
     {
         run.say(format!("softmax of {rows} rows of {columns} {}", T::NAME));
         compare(run, &mut plans, shape, &scores, &mut output, flags.bench)?;
-        if flags.bench {
+        if let Some(torch) = torch {
             let case = Case::bytes(&name, 2 * rows * columns * size_of::<T>());
             let case = at.into_iter().fold(case, Case::at);
             time(run, &case, &mut plans, rows * columns, &scores, &mut output)?;
+            torch.time(
+                run,
+                &case,
+                "softmax",
+                &[("rows", &rows), ("columns", &columns), ("type", &T::NAME)],
+            )?;
         }
     }
     Ok(())
@@ -87,6 +96,7 @@ fn suits(variant: Variant, columns: usize) -> bool {
     match variant {
         Variant::InRegisters => Team::for_row::<f32>(columns).is_some(),
         Variant::Split | Variant::Cooperative => columns >= Team::FOR_PIECE.capacity(),
+        Variant::Cluster => columns > 2048,
         _ => true,
     }
 }

@@ -31,6 +31,7 @@ fn sum_roundings(columns: usize, variant: Variant) -> usize {
         Variant::ThreePasses => columns.div_ceil(threads) + 8,
         Variant::Online => MERGE * (columns.div_ceil(threads) + 8),
         // A thread's items, the team's tree, the merges, and the tree of the pieces.
+        // A cluster's threads can add more items, but are held to the same bound.
         _ => 32 + 10 + MERGE * (columns.div_ceil(piece * threads) + 1) + 8,
     }
 }

@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use cuda_kit::Defines;
 use cudarc::driver::sys::CUdevice_attribute::{
     CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
 };
 use cudarc::driver::{CudaFunction, CudaModule, CudaSlice, CudaStream, PushKernelArg};
-use float_kit::{Float, Rows, Team, Widths};
-use kernels::softmax::{COOPERATIVE, IN_REGISTERS, ONLINE, SPLIT, THREE_PASSES};
+use float_kit::{Cluster, Float, Rows, Team, Widths};
+use kernels::softmax::{
+    CLUSTER, COOPERATIVE, IN_REGISTERS, ONLINE, SPLIT, THREE_PASSES,
+};
 
 use crate::job::Job;
 use crate::variant::Variant;
 
-/// The team of every rung but `InRegisters`.
+/// The team of every rung but `InRegisters` and `Cluster`.
 const BLOCK: Team = Team::FOR_PIECE;
 
 /// Kernels, and their scratch. A summary takes one `u64`.
@@ -22,6 +25,7 @@ pub enum Rung {
     InRegisters(Widths, Team),
     Split(Box<Split>),
     Cooperative { kernel: Widths, blocks: usize, board: CudaSlice<u64> },
+    Cluster(Widths, Cluster),
 }
 
 pub struct Split {
@@ -41,27 +45,42 @@ impl Rung {
         // cudarc looks up a loaded kernel without making its context current.
         stream.context().bind_to_thread()?;
         let passes = |source| -> Result<Self> {
-            let module = compile::<T>(stream, source, BLOCK)?;
+            let module = compile(stream, source, BLOCK.defines::<T>())?;
             Ok(Self::Passes(module.load_function("softmax")?))
         };
+        let is_cluster = variant == Variant::Cluster
+            || (variant == Variant::Auto && Cluster::beats_team::<T>(rows.columns()));
+        if is_cluster && let Some(rung) = Self::cluster::<T>(stream, rows)? {
+            return Ok(rung);
+        }
         match (variant, Team::for_row::<T>(rows.columns())) {
             (Variant::ThreePasses, _) => passes(THREE_PASSES),
             (Variant::Online, _) => passes(ONLINE),
             (Variant::InRegisters | Variant::Auto, Some(team)) => {
-                let module = compile::<T>(stream, IN_REGISTERS, team)?;
+                let module = compile(stream, IN_REGISTERS, team.defines::<T>())?;
                 Ok(Self::InRegisters(Widths::load(&module, "softmax")?, team))
             }
             (Variant::InRegisters | Variant::Split, _) => {
                 Self::split::<T>(stream, rows)
             }
-            (Variant::Cooperative | Variant::Auto, _) => {
+            (Variant::Cooperative | Variant::Cluster | Variant::Auto, _) => {
                 Self::cooperative::<T>(stream, rows)
             }
         }
     }
 
+    fn cluster<T: Float>(stream: &CudaStream, rows: Rows) -> Result<Option<Self>> {
+        let Some(cluster) = Cluster::for_row::<T>(rows.columns()) else {
+            return Ok(None);
+        };
+        let kernel = cluster.load::<T>(stream, "softmax", |defines| {
+            compile(stream, CLUSTER, defines)
+        })?;
+        Ok(kernel.map(|kernel| Self::Cluster(kernel, cluster)))
+    }
+
     fn split<T: Float>(stream: &Arc<CudaStream>, rows: Rows) -> Result<Self> {
-        let module = compile::<T>(stream, SPLIT, BLOCK)?;
+        let module = compile(stream, SPLIT, BLOCK.defines::<T>())?;
         Ok(Self::Split(Box::new(Split {
             summarise: Widths::load(&module, "summarise")?,
             merge: module.load_function("merge")?,
@@ -72,8 +91,10 @@ impl Rung {
     }
 
     fn cooperative<T: Float>(stream: &Arc<CudaStream>, rows: Rows) -> Result<Self> {
-        let kernel =
-            Widths::load(&compile::<T>(stream, COOPERATIVE, BLOCK)?, "softmax")?;
+        let kernel = Widths::load(
+            &compile(stream, COOPERATIVE, BLOCK.defines::<T>())?,
+            "softmax",
+        )?;
         let context = stream.context();
         let can_cooperate =
             context.attribute(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH)? != 0;
@@ -137,18 +158,22 @@ impl Rung {
                         stream.launch_builder(kernel.pick::<T>(columns, &arrays));
                     launch.arg(job).arg(board).launch_cooperative(config)?;
                 }
+                Self::Cluster(kernel, cluster) => {
+                    let mut launch =
+                        stream.launch_builder(kernel.pick::<T>(columns, &arrays));
+                    launch.arg(job).arg(&cluster.part()).launch(cluster.grid(rows)?)?;
+                }
             }
         }
         Ok(())
     }
 }
 
-fn compile<T: Float>(
+fn compile(
     stream: &CudaStream,
     source: &str,
-    team: Team,
+    defines: Defines,
 ) -> Result<Arc<CudaModule>> {
     let sizes = format!("sizeof(Job) == {} && sizeof(Summary) == 8", size_of::<Job>());
-    let source = team.defines::<T>().require(sizes).around(source);
-    pattern_kit::module(stream.context(), &source)
+    pattern_kit::module(stream.context(), &defines.require(sizes).around(source))
 }

@@ -14,8 +14,11 @@ pub enum Variant {
     /// The blocks hold their pieces, and wait for one another. It is `Split` if the
     /// card cannot hold a whole row at once, and past 2,097,152 elements.
     Cooperative,
-    /// `InRegisters` if the row fits, and otherwise `Cooperative`. This is the one to
-    /// use.
+    /// A cluster of blocks holds the row in shared memory. It needs compute capability
+    /// 9.0, NVRTC 12.1 and a row that fits, in at most 896 KiB, or it is `Cooperative`.
+    Cluster,
+    /// `InRegisters` for short rows, and for long ones `Cluster` where that can run.
+    /// What neither can hold is left to `Cooperative`. This is the one to use.
     #[default]
     Auto,
 }
@@ -28,6 +31,7 @@ impl Variant {
         Self::InRegisters,
         Self::Split,
         Self::Cooperative,
+        Self::Cluster,
         Self::Auto,
     ];
 }

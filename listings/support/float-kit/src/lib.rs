@@ -1,6 +1,6 @@
 //! What the inference listings share: the [`Float`] types that a model is stored in,
-//! and the [`Team`] of threads that holds one of a matrix's [`Rows`]. The device's side
-//! is in `kernels/floats`.
+//! and the [`Team`] of threads or [`Cluster`] of blocks that holds one of a matrix's
+//! [`Rows`]. The device's side is in `kernels/floats`.
 //!
 //! # Features
 //!
@@ -9,6 +9,7 @@
 
 #[cfg(feature = "demo")]
 pub mod check;
+mod cluster;
 #[cfg(feature = "demo")]
 pub mod data;
 #[cfg(feature = "demo")]
@@ -17,6 +18,7 @@ mod float;
 mod rows;
 mod team;
 
+pub use cluster::Cluster;
 #[cfg(feature = "demo")]
 pub use flag::Type;
 pub use float::{Float, defines};

@@ -28,11 +28,16 @@ impl Team {
     // ANCHOR: for_row
     pub fn for_row<T: Float>(columns: usize) -> Option<Self> {
         let packs = columns.div_ceil(T::PACK).max(1);
-        // Four loads a thread keep the memory busy, and eight lanes cover a cache line.
-        let wanted = packs.div_ceil(4).max(packs.min(8));
-        // Past 256 threads, fill their registers first, so that an SM has more rows.
+        // Two or three loads a thread keep the memory busy, and eight lanes cover a line.
+        let mut wanted = packs.div_ceil(3).max(packs.min(8));
+        if !columns.is_multiple_of(T::PACK) {
+            // Single elements need more lanes to cover even a sector.
+            wanted = wanted.max(columns.div_ceil(4).min(2 * T::PACK));
+        }
+        // Large teams reduce slowly, which 16-bit rows have less loading to hide.
+        let most = if size_of::<T>() == 4 { 512 } else { 128 };
         let needed = columns.div_ceil(MOST_ITEMS);
-        let threads = wanted.min(256).max(needed).next_power_of_two();
+        let threads = wanted.min(most).max(needed).next_power_of_two();
         (threads <= 1024)
             .then(|| Self { threads, items: packs.div_ceil(threads) * T::PACK })
     }
@@ -102,7 +107,7 @@ mod tests {
                 let spare = team.capacity().checked_sub(columns).unwrap();
                 assert!(spare < team.threads * T::PACK && team.threads <= 1024);
                 assert!(team.items <= MOST_ITEMS);
-                assert!(team.threads <= 256 || team.items > MOST_ITEMS / 2);
+                assert!(team.threads <= 512 || team.items > MOST_ITEMS / 2);
             }
             assert_eq!(Team::for_row::<T>(32_769), None);
             assert_eq!(Team::for_row::<T>(usize::MAX), None);

@@ -24,9 +24,12 @@ fn a_row_is_the_same_alone_in_place_and_in_a_graph() -> Result<()> {
     // SAFETY: every buffer is used on the one stream.
     unsafe { context.disable_event_tracking() };
     let stream = context.new_stream()?;
-    for (variant, columns) in
-        [(Variant::Passes, 500), (Variant::Auto, 232), (Variant::Split, 8200)]
-    {
+    for (variant, columns) in [
+        (Variant::Passes, 500),
+        (Variant::Auto, 232),
+        (Variant::Split, 8200),
+        (Variant::Cluster, 8201),
+    ] {
         // The first row overflows, and so sends its whole warp round again.
         let rows =
             [data::random::<f32>(1, columns, 1e30), data::random(2, columns, 1.0)];
@@ -92,11 +95,11 @@ fn mistakes_are_refused(stream: &Arc<CudaStream>) -> Result<()> {
     y.read_first(0).map(drop)
 }
 
-/// A team, and three launches with more pieces than threads to merge them.
+/// A team, a cluster, and three launches with more pieces than threads to merge them.
 fn indices_pass_32_bits(stream: &Arc<CudaStream>) -> Result<()> {
     let block = data::random::<bf16>(1, 100_003, 8.0);
     let x = data::repeated(stream, &block, (1 << 32) + (1 << 22))?;
-    for columns in [1 << 12, 1 << 22] {
+    for columns in [1 << 12, 1 << 17, 1 << 22] {
         let (weights, last) = (x.slice(..columns), x.len() - columns..);
         let y = layer_norm(&x.as_view(), &weights, &weights, 1e-5)?;
         let scale = &stream.clone_dtoh(&weights)?;

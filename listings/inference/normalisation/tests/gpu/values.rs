@@ -12,19 +12,27 @@ use normalisation::{Kind, Norm, Variant, Weights};
 const EPSILON: f32 = 1e-5;
 
 pub fn tests() -> Vec<Test> {
-    let mut tests = vec![Test::gpu(every_size_of_team)];
-    for variant in [Variant::Passes, Variant::InRegisters, Variant::Split] {
+    let mut tests = vec![
+        Test::gpu(every_size_of_team),
+        Test::gpu(every_size_of_cluster).needs_capability(9, 0),
+    ];
+    for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::Auto) {
         for kind in [Kind::Rms, Kind::Layer] {
             let name = format!("{}_{}", harness::name(variant), harness::name(kind));
+            let mut add = |test: Test, suffix: &str| {
+                let test = test.named(format!("{name}_{suffix}"));
+                let is_cluster = variant == Variant::Cluster;
+                tests.push(if is_cluster { test.needs_capability(9, 0) } else { test });
+            };
             for ty in Type::ALL {
                 let test = Test::gpu(
                     move |stream| with_float!(ty, T => shapes::<T>(Setting { stream, variant, kind })),
                 );
-                tests.push(test.named(format!("{name}_{}", harness::name(ty))));
+                add(test, &harness::name(ty));
             }
             let test =
                 Test::gpu(move |stream| awkward(Setting { stream, variant, kind }));
-            tests.push(test.named(format!("{name}_awkward_values")));
+            add(test, "awkward_values");
         }
     }
     tests
@@ -38,13 +46,13 @@ struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    /// Two pieces for `Split`, and otherwise short enough for two teams to share a
-    /// warp.
+    /// Several blocks for the rungs that cut rows up, and otherwise short enough for two
+    /// teams to share a warp.
     fn columns(self) -> usize {
-        if self.variant == Variant::Split {
-            Team::FOR_PIECE.capacity() + 40
-        } else {
-            232
+        match self.variant {
+            Variant::Split => Team::FOR_PIECE.capacity() + 40,
+            Variant::Cluster => 40_008,
+            _ => 232,
         }
     }
 
@@ -112,11 +120,26 @@ fn shapes<T: Float>(setting: Setting) -> Result<()> {
 }
 
 fn every_size_of_team(stream: &Arc<CudaStream>) -> Result<()> {
-    let setting = Setting { stream, variant: Variant::Auto, kind: Kind::Layer };
+    let setting = Setting { stream, variant: Variant::InRegisters, kind: Kind::Layer };
     for shape in [[67, 8], [7, 500], [3, 1001], [1, 32_768], [1, 32_769]] {
         setting.random::<f32>(shape, None)?;
     }
-    Setting { kind: Kind::Rms, ..setting }.random::<bf16>([2, 4096], None)
+    let auto = Setting { variant: Variant::Auto, kind: Kind::Rms, ..setting };
+    [4096, 32_769]
+        .into_iter()
+        .try_for_each(|columns| auto.random::<bf16>([2, columns], None))
+}
+
+/// Lengths on both sides of each number of blocks, and of the limit.
+fn every_size_of_cluster(stream: &Arc<CudaStream>) -> Result<()> {
+    let setting = Setting { stream, variant: Variant::Cluster, kind: Kind::Layer };
+    for bytes in [128, 32 << 10, 64 << 10, 128 << 10, 896 << 10] {
+        for step in 0..3 {
+            setting.random::<bf16>([9, bytes / 2 + step - 1], None)?;
+        }
+    }
+    // Many more clusters than the card holds at once.
+    setting.random::<f32>([200, 40_008], None)
 }
 
 fn awkward(setting: Setting) -> Result<()> {

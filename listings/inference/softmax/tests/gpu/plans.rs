@@ -41,7 +41,9 @@ fn a_graph_sees_new_lengths() -> Result<()> {
     // SAFETY: every buffer is used on the one stream.
     unsafe { context.disable_event_tracking() };
     let stream = context.new_stream()?;
-    for (variant, columns) in [(Variant::Auto, 128), (Variant::Cooperative, 8200)] {
+    for (variant, columns) in
+        [(Variant::Auto, 128), (Variant::Cooperative, 8200), (Variant::Cluster, 8200)]
+    {
         let mut plan = Softmax::<f32>::new(&stream, variant, [1, columns])?;
         let mut buffer = stream.alloc_zeros(columns)?;
         let mut length = stream.alloc_zeros::<u32>(1)?;
@@ -114,12 +116,12 @@ fn mistakes_are_refused(stream: &Arc<CudaStream>) -> Result<()> {
     output.read_first(0).map(drop)
 }
 
-/// A team, cooperating blocks, and three launches with more pieces than threads to
-/// merge.
+/// A team, a cluster, cooperating blocks, and three launches with more pieces than
+/// threads to merge.
 fn indices_pass_32_bits(stream: &Arc<CudaStream>) -> Result<()> {
     let block = data::random::<bf16>(1, 100_003, 8.0);
     let scores = data::repeated(stream, &block, (1 << 32) + (1 << 22))?;
-    for columns in [1 << 12, 1 << 17, 1 << 22] {
+    for columns in [1 << 12, 1 << 17, 1 << 20, 1 << 22] {
         let output = softmax(&scores.as_view(), columns)?;
         let last = scores.len() - columns..;
         let got = stream.clone_dtoh(&output.slice(last.clone()))?;

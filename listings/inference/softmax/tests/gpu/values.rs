@@ -13,28 +13,39 @@ type Stream = Arc<CudaStream>;
 const HIDDEN: f32 = f32::NEG_INFINITY;
 
 pub fn tests() -> Vec<Test> {
-    let mut tests =
-        vec![Test::gpu(every_size_of_team), Test::gpu(rows_too_long_for_a_block)];
+    let mut tests = vec![
+        Test::gpu(every_size_of_team),
+        Test::gpu(rows_too_long_for_a_block),
+        Test::gpu(every_size_of_cluster).needs_capability(9, 0),
+        Test::gpu(a_cluster_takes_any_skew).needs_capability(9, 0),
+        Test::gpu(the_cluster_variant_runs_on_any_card),
+    ];
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::Auto) {
         let name = harness::name(variant);
+        let mut add = |test: Test, suffix: &str| {
+            let test = test.named(format!("{name}_{suffix}"));
+            let is_cluster = variant == Variant::Cluster;
+            tests.push(if is_cluster { test.needs_capability(9, 0) } else { test });
+        };
         for ty in Type::ALL {
             let test =
                 Test::gpu(move |s| with_float!(ty, T => shapes::<T>(s, variant)));
-            tests.push(test.named(format!("{name}_{}", harness::name(ty))));
+            add(test, &harness::name(ty));
         }
-        let specials = Test::gpu(move |stream| special_values(stream, variant));
-        tests.push(specials.named(format!("{name}_special_values")));
-        tests
-            .push(Test::gpu(move |s| masks(s, variant)).named(format!("{name}_masks")));
+        add(Test::gpu(move |s| special_values(s, variant)), "special_values");
+        add(Test::gpu(move |s| masks(s, variant)), "masks");
     }
     tests
 }
 
-/// A length that has two pieces for the rungs that cut rows up, and is short for the
-/// rest.
+/// A length that needs several blocks of the rungs that cut rows up, and is short for
+/// the rest.
 fn length_for(variant: Variant) -> usize {
-    let has_pieces = matches!(variant, Variant::Split | Variant::Cooperative);
-    if has_pieces { Team::FOR_PIECE.capacity() + 40 } else { 296 }
+    match variant {
+        Variant::Split | Variant::Cooperative => Team::FOR_PIECE.capacity() + 40,
+        Variant::Cluster => 40_008,
+        _ => 296,
+    }
 }
 
 /// Launches on views `offsets` past an aligned address, and returns the checked result.
@@ -82,18 +93,67 @@ fn every_size_of_team(stream: &Stream) -> Result<()> {
     for shape in
         [[131, 8], [35, 13], [19, 128], [7, 500], [3, 1001], [2, 4096], [1, 32_768]]
     {
-        random::<f32>(stream, Variant::Auto, shape, [0, 0])?;
+        random::<f32>(stream, Variant::InRegisters, shape, [0, 0])?;
     }
-    random::<f32>(stream, Variant::Auto, [1, 9000], [0, 0])?;
-    random::<bf16>(stream, Variant::Auto, [9, 256], [0, 0])?;
-    random::<bf16>(stream, Variant::Auto, [1, 20_008], [0, 0])
+    random::<f32>(stream, Variant::InRegisters, [1, 9000], [0, 0])?;
+    random::<bf16>(stream, Variant::InRegisters, [9, 129], [0, 0])?;
+    random::<bf16>(stream, Variant::InRegisters, [9, 256], [0, 0])?;
+    random::<bf16>(stream, Variant::InRegisters, [1, 20_008], [0, 0])
 }
 
 /// On the simulator, the first takes two rounds of blocks and the second cannot
 /// cooperate.
 fn rows_too_long_for_a_block(stream: &Stream) -> Result<()> {
-    random::<bf16>(stream, Variant::Auto, [4, 32_776], [0, 0])?;
-    random::<f32>(stream, Variant::Auto, [1, 131_076], [0, 0])
+    for variant in [Variant::Cooperative, Variant::Auto] {
+        random::<bf16>(stream, variant, [4, 32_776], [0, 0])?;
+        random::<f32>(stream, variant, [1, 131_076], [0, 0])?;
+    }
+    Ok(())
+}
+
+/// Lengths on both sides of a cache line, of each number of blocks, and of the limit.
+fn every_size_of_cluster(stream: &Stream) -> Result<()> {
+    for bytes in [128, 8 << 10, 32 << 10, 64 << 10, 128 << 10, 256 << 10, 896 << 10] {
+        for step in 0..3 {
+            random::<f32>(stream, Variant::Cluster, [5, bytes / 4 + step - 1], [0, 0])?;
+            random::<bf16>(
+                stream,
+                Variant::Cluster,
+                [9, bytes / 2 + step - 1],
+                [0, 0],
+            )?;
+        }
+    }
+    // Many more clusters than the card holds at once.
+    random::<bf16>(stream, Variant::Cluster, [400, 50_257], [0, 0])
+}
+
+/// The same bits, wherever in a pack the input and the output start.
+fn a_cluster_takes_any_skew(stream: &Stream) -> Result<()> {
+    for columns in [5, 50_257] {
+        let scores = data::random::<bf16>(1, columns, 4.0);
+        let at = |offsets| {
+            compare(
+                stream,
+                (Variant::Cluster, columns),
+                [&scores; 2],
+                Options::default(),
+                offsets,
+            )
+        };
+        let aligned = at([0, 0])?;
+        for from in 1..8 {
+            for to in [from, from + 8, 0] {
+                check::identical(&at([from, to])?, &aligned)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A card with no clusters falls back on another rung.
+fn the_cluster_variant_runs_on_any_card(stream: &Stream) -> Result<()> {
+    random::<f32>(stream, Variant::Cluster, [2, 300], [0, 0])
 }
 
 fn special_values(stream: &Stream, variant: Variant) -> Result<()> {
