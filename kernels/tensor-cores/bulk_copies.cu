@@ -30,7 +30,7 @@ multiply(const __grid_constant__ TensorMap a, const __grid_constant__ TensorMap 
         __syncthreads(); // The barrier is set up, and nobody is reading the stage.
         if (threadIdx.x == 0) stage.load(a, b, tile, step, landed);
         landed.wait(step % 2);
-        stage.multiply(sums, step);
+        stage.multiply(sums, step, threadIdx.x / WARP);
         wait_for_batches<0>(sums);
     }
     store_tile(sums, c, tile);

@@ -16,6 +16,10 @@ using Shared = Resident<BLOCKS>;
 extern "C" __global__ void __cluster_dims__(BLOCKS, 1, 1) __launch_bounds__(THREADS, 1)
 multiply(const __grid_constant__ TensorMap a, const __grid_constant__ TensorMap b,
          Output c, Tiling tiling, const __grid_constant__ TensorMap c_map) {
-    multiply_resident<BLOCKS>(a, b, c, tiling, c_map);
+    if (threadIdx.x == CONSUMERS) prefetch(a), prefetch(b);
+    auto load = [&](Stage& stage, Corner tile, int step, Barrier& landed) {
+        load_together<BLOCKS>(stage, a, b, tile, step, landed);
+    };
+    multiply_resident<BLOCKS>(load, c, tiling, c_map);
 }
 // ANCHOR_END: kernel

@@ -1,6 +1,6 @@
 // What every tensor-core rung shares. All of them compute C = A·B, where A is m × k, B
-// is k × n and C is m × n, and ignore the `Output`'s alpha and beta. The host sees to
-// it that every stored row of A and B starts on a multiple of 16 bytes.
+// is k × n and C is m × n, and ignore the `Output`'s alpha and beta. Unless a rung says
+// otherwise, every stored row of A and B must start on a multiple of 16 bytes.
 #pragma once
 #include "common/warp.cuh"
 #include "hopper/shared.cuh"
@@ -27,3 +27,19 @@ template <bool TRANSPOSED> __device__ Corner stored(int row, int column) {
     return TRANSPOSED ? Corner{column, row} : Corner{row, column};
 }
 // ANCHOR_END: stored
+
+// ANCHOR: overlap
+// From compute capability 9.0, the host can let a product start while its operands are
+// still being padded. In an ordinary launch neither call does anything.
+__device__ inline void let_product_start() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ inline void wait_for_padding() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+// ANCHOR_END: overlap

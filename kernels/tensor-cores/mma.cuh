@@ -34,9 +34,9 @@ __device__ inline void load_square_transposed(unsigned (&square)[4], unsigned ad
 // Loads the square that starts at `first` across a panel's operand and at `step` along
 // k. `mma` wants each register to hold neighbours along k, so a panel whose rows do not
 // run ALONG_K is transposed. Quarter [i][j] is in half i across and half j along k.
-template <bool ALONG_K>
-__device__ void load_quarters(unsigned (&quarters)[2][2], Panel<PANEL>& panel,
-                              int first, int step) {
+template <bool ALONG_K, typename AnyPanel>
+__device__ void load_quarters(unsigned (&quarters)[2][2], AnyPanel& panel, int first,
+                              int step) {
     unsigned square[4];
     if constexpr (ALONG_K)
         load_square(square, panel.square_at(first, step));

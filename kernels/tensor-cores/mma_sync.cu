@@ -3,9 +3,16 @@
 // Needs compute capability 8.0.
 // Launch: a block of THREADS threads for each of `tiling.jobs()`, in one row, with
 // `sizeof(Shared)` of dynamic shared memory. The tiling's tile is TILE_M by TILE_N. If
-// it has parts, their depth is a multiple of TILE_K; follow with `split_k.cu`.
+// it has parts, their depth is a multiple of TILE_K; follow with `split_k.cu`. The
+// stored rows of A must be whole, aligned runs of A_RUN elements, and those of B of
+// B_RUN.
 #include "common/async_copy.cuh"
 #include "tensor-cores/mma.cuh"
+
+#ifndef A_RUN
+#define A_RUN 8 // 8 or 2.
+#define B_RUN 8
+#endif
 
 // Four warps, two down and two across, each own 64 × 64 sums.
 constexpr int TILE_M = 128, TILE_N = 128, TILE_K = PANEL, THREADS = 128;
@@ -19,15 +26,16 @@ struct Stage {
 using Shared = Stage[STAGES];
 
 // Starts copying from a matrix, with zeros beyond its edges.
+template <int RUN>
 __device__ void load_panel(Panel<PANEL>& panel, Operand matrix, Corner from) {
-    constexpr int ROWS_AT_ONCE = THREADS * CHUNK / PANEL;
-    int top = threadIdx.x * CHUNK / PANEL, x = threadIdx.x * CHUNK % PANEL;
+    constexpr int ROWS_AT_ONCE = THREADS * RUN / PANEL;
+    int top = threadIdx.x * RUN / PANEL, x = threadIdx.x * RUN % PANEL;
     const bf16* source = matrix.address(from.row + top, from.column + x);
 #pragma unroll
     for (int y = 0; y < PANEL; y += ROWS_AT_ONCE)
-        kit::copy_async<16>(panel.chunk_at(top + y, x),
-                            source + size_t(y) * matrix.pitch,
-                            matrix.contains(from.row + top + y, from.column + x));
+        kit::copy_async<RUN * sizeof(bf16)>(
+            panel.chunk_at(top + y, x) + x % CHUNK, source + size_t(y) * matrix.pitch,
+            matrix.contains(from.row + top + y, from.column + x));
 }
 
 // ANCHOR: multiply_stage
@@ -71,11 +79,11 @@ multiply(Operand a, Operand b, Output c, Tiling tiling) {
             Stage& stage = stages[step % STAGES];
             int depth = job.start + step * TILE_K;
             for (int p = 0; p < TILE_M / PANEL; ++p)
-                load_panel(stage.a[p], a,
-                           stored<A_TRANSPOSED>(tile.row + p * PANEL, depth));
+                load_panel<A_RUN>(stage.a[p], a,
+                                  stored<A_TRANSPOSED>(tile.row + p * PANEL, depth));
             for (int p = 0; p < TILE_N / PANEL; ++p)
-                load_panel(stage.b[p], b,
-                           stored<B_TRANSPOSED>(depth, tile.column + p * PANEL));
+                load_panel<B_RUN>(stage.b[p], b,
+                                  stored<B_TRANSPOSED>(depth, tile.column + p * PANEL));
         }
         kit::commit_copies();
     };

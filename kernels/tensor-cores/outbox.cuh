@@ -7,8 +7,12 @@
 #define C_IN_CHUNKS 1
 #endif
 
-// Each warp has two, so that it can fill one while the copy engine reads the other.
-using Trays = Panel<16>[2];
+// Each warp has two, so that it can fill one while the copy engine reads the other. The
+// tallest tile leaves room for only one.
+#ifndef TRAYS
+#define TRAYS 2
+#endif
+using Trays = Panel<16>[TRAYS];
 
 // `ldmatrix` in reverse, for two pieces side by side.
 __device__ inline void store_square(unsigned address, const unsigned (&left)[2],
@@ -34,8 +38,18 @@ __device__ inline void empty_tray(Panel<16>& tray, const Output& c, Corner to) {
 // ANCHOR_END: empty_tray
 
 // ANCHOR: outbox
+// Starts a full tray on its way to C. The whole warp must call.
+__device__ inline void ship(Panel<16>& tray, const Output& c, const TensorMap& map,
+                            Corner to) {
+    if (!C_IN_CHUNKS)
+        empty_tray(tray, c, to);
+    else if (elect_lane())
+        store_box(map, to, &tray);
+}
+
 // A warp's 16 rows of a tile. Rounded to bf16 they take half the registers of the sums.
 struct Outbox {
+    unsigned warp;
     unsigned pairs[TILE_N / 8][2];
     Corner corner;
     bool filled = false;
@@ -46,18 +60,18 @@ struct Outbox {
             pairs[piece][0] = round_pair(sums[piece][0], sums[piece][1]);
             pairs[piece][1] = round_pair(sums[piece][2], sums[piece][3]);
         }
-        corner = {tile.row + warp_row(), tile.column};
+        corner = {tile.row + 16 * int(warp), tile.column};
         filled = true;
     }
 
     // Sends panel `p` of the tile to C, by way of shared memory.
-    __device__ void send(int p, Trays& trays, const Output& c,
+    __device__ void send(int p, Trays* trays, const Output& c,
                          const TensorMap& map) const {
         if (!filled) return;
-        bool leads = threadIdx.x % WARP == 0;
-        auto& tray = trays[p % 2];
+        auto& tray = trays[warp][p % TRAYS];
         // After an odd number of panels, a tile starts in the tray that was last used.
-        if (leads) p == 0 && PANELS % 2 ? wait_for_stores<0>() : wait_for_stores<1>();
+        if (elect_lane())
+            p == 0 && PANELS % 2 ? wait_for_stores<0>() : wait_for_stores<TRAYS - 1>();
         __syncwarp(); // The copy engine has finished with this tray.
 #pragma unroll
         for (int x = 0; x < PANEL; x += 16) {
@@ -66,11 +80,7 @@ struct Outbox {
         }
         if (C_IN_CHUNKS) publish_to_copy_engine();
         __syncwarp(); // The tray is full.
-        Corner to = {corner.row, corner.column + p * PANEL};
-        if (!C_IN_CHUNKS)
-            empty_tray(tray, c, to);
-        else if (leads)
-            store_box(map, to, &tray);
+        ship(tray, c, map, {corner.row, corner.column + p * PANEL});
     }
 };
 // ANCHOR_END: outbox

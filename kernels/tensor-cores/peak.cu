@@ -17,7 +17,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) peak(const uint4* elements
     Sums sums;
     clear(sums);
     for (int step = 0; step < steps; ++step) {
-        stage.multiply(sums, step);
+        stage.multiply(sums, step, threadIdx.x / WARP);
         wait_for_batches<1>(sums);
     }
     wait_for_batches<0>(sums);

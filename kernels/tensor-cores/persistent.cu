@@ -13,5 +13,9 @@ using Shared = Resident<1>;
 extern "C" __global__ void __launch_bounds__(THREADS, 1)
 multiply(const __grid_constant__ TensorMap a, const __grid_constant__ TensorMap b,
          Output c, Tiling tiling, const __grid_constant__ TensorMap c_map) {
-    multiply_resident<1>(a, b, c, tiling, c_map);
+    if (threadIdx.x == CONSUMERS) prefetch(a), prefetch(b);
+    auto load = [&](Stage& stage, Corner tile, int step, Barrier& landed) {
+        stage.load(a, b, tile, step, landed);
+    };
+    multiply_resident<1>(load, c, tiling, c_map);
 }

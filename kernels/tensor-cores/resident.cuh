@@ -9,8 +9,10 @@
 #endif
 
 // With two warpgroups of consumers, every thread starts with 168 registers. The
-// producers give up what the consumers need for 128 sums and an outbox of 64.
-constexpr int PRODUCER_REGISTERS = 40, CONSUMER_REGISTERS = 232;
+// producers give up what the consumers need for 128 sums and an outbox of 64. With
+// three, they start with 128, and need room for 96 and 48.
+constexpr int PRODUCER_REGISTERS = TILE_M == 3 * WGMMA_M ? 32 : 40;
+constexpr int CONSUMER_REGISTERS = TILE_M == 3 * WGMMA_M ? 160 : 232;
 constexpr bool SHORT_OF_REGISTERS = TILE_M > WGMMA_M&& TILE_N > 128;
 // Steps between one panel of the outbox and the next, so that stores do not come in a
 // burst that holds up the loads.
@@ -30,13 +32,14 @@ __device__ void for_each_job(const Tiling& tiling, Work work) {
 // ANCHOR_END: schedule
 
 // ANCHOR: producer
-template <int BLOCKS>
-__device__ void run_producer(Ring<BLOCKS>& ring, const Tiling& tiling,
-                             const TensorMap& a, const TensorMap& b) {
+template <int BLOCKS, typename Load>
+__device__ void run_producer(Ring<BLOCKS>& ring, const Tiling& tiling, Load load) {
     unsigned turn = 0;
     for_each_job<BLOCKS>(tiling, [&](Job job) {
+        wait_for_padding();
+#pragma unroll 1
         for (int step = 0; step < steps_along(job.steps); ++step)
-            ring.produce(turn++, a, b, job.corner, job.start / TILE_K + step);
+            ring.produce(turn++, load, job.corner, job.start / TILE_K + step);
     });
     // The block must not end while another may yet arrive at its barriers.
     if (BLOCKS > 1)
@@ -45,18 +48,19 @@ __device__ void run_producer(Ring<BLOCKS>& ring, const Tiling& tiling,
 // ANCHOR_END: producer
 
 // ANCHOR: consumer
-template <int BLOCKS>
-__device__ void run_consumer(Ring<BLOCKS>& ring, const Tiling& tiling, Trays& trays,
-                             const Output& c, const TensorMap& c_map) {
+template <typename Box, int BLOCKS>
+__device__ void run_consumer(Ring<BLOCKS>& ring, const Tiling& tiling, Trays* trays,
+                             const Output& c, const TensorMap& c_map, unsigned warp) {
     unsigned turn = 0;
     Sums sums;
     clear(sums);
-    Outbox outbox;
+    Box outbox;
+    outbox.warp = warp;
     for_each_job<BLOCKS>(tiling, [&](Job job) {
         int step = 0, steps = steps_along(job.steps);
         auto multiply_until = [&](int end) {
 #pragma unroll 1
-            for (; step < end; ++step) ring.consume(turn++, sums, step);
+            for (; step < end; ++step) ring.consume(turn++, sums, step, warp);
         };
         // The previous tile leaves during the first steps of this one.
 #pragma unroll
@@ -86,19 +90,19 @@ template <int BLOCKS> struct Resident {
 };
 
 // ANCHOR: roles
-template <int BLOCKS>
-__device__ void multiply_resident(const TensorMap& a, const TensorMap& b,
-                                  const Output& c, const Tiling& tiling,
+template <int BLOCKS, typename Box = Outbox, typename Load>
+__device__ void multiply_resident(Load load, const Output& c, const Tiling& tiling,
                                   const TensorMap& c_map) {
     auto& [ring, trays] = dynamic_shared<Resident<BLOCKS>>();
-    if (threadIdx.x == CONSUMERS) prefetch(a), prefetch(b);
+    if (C_IN_CHUNKS && threadIdx.x == CONSUMERS) prefetch(c_map);
+    unsigned warp = uniform_warp();
     ring.init();
-    if (threadIdx.x < CONSUMERS) {
+    if (warp < PRODUCER) {
         if constexpr (SHORT_OF_REGISTERS) grow_registers<CONSUMER_REGISTERS>();
-        run_consumer(ring, tiling, trays[threadIdx.x / WARP], c, c_map);
+        run_consumer<Box>(ring, tiling, trays, c, c_map, warp);
     } else {
         if constexpr (SHORT_OF_REGISTERS) shrink_registers<PRODUCER_REGISTERS>();
-        if (threadIdx.x == CONSUMERS) run_producer(ring, tiling, a, b);
+        if (warp == PRODUCER) run_producer(ring, tiling, load);
     }
 }
 // ANCHOR_END: roles

@@ -1,5 +1,5 @@
-// A bounded queue of stages in shared memory, filled by one thread of a producer
-// warpgroup and emptied by two consumer warpgroups.
+// A bounded queue of stages in shared memory, filled by a producer warp and emptied by
+// warpgroups of consumers.
 #pragma once
 #include "tensor-cores/stage.cuh"
 
@@ -10,6 +10,7 @@
 
 // ANCHOR: ring
 constexpr int STAGES = STAGE_COUNT, THREADS = CONSUMERS + WARPGROUP;
+constexpr int PRODUCER = CONSUMERS / WARP; // The first warp that is not a consumer.
 
 // BLOCKS is the size of the cluster whose rings move together. Each side counts its own
 // turns. Turn t uses stage t % STAGES, in phase t / STAGES of that stage's barriers.
@@ -23,21 +24,18 @@ template <int BLOCKS> struct Ring {
         empty[turn % STAGES].wait((turn / STAGES + 1) % 2);
     }
 
-    __device__ void produce(unsigned turn, const TensorMap& a, const TensorMap& b,
-                            Corner tile, int step) {
+    // One of its lanes then calls `load`, which starts the copies.
+    template <typename Load>
+    __device__ void produce(unsigned turn, Load load, Corner tile, int step) {
         wait_until_empty(turn);
-        unsigned i = turn % STAGES;
-        if constexpr (BLOCKS == 1)
-            stages[i].load(a, b, tile, step, full[i]);
-        else
-            load_together<BLOCKS>(stages[i], a, b, tile, step, full[i]);
+        if (elect_lane()) load(stages[turn % STAGES], tile, step, full[turn % STAGES]);
     }
 
     // A consumer starts this turn's batch, and only then waits for the one before, so
     // that the tensor cores always have work queued.
-    __device__ void consume(unsigned turn, Sums& sums, int step) {
+    __device__ void consume(unsigned turn, Sums& sums, int step, unsigned warp) {
         full[turn % STAGES].wait(turn / STAGES % 2);
-        stages[turn % STAGES].multiply(sums, step);
+        stages[turn % STAGES].multiply(sums, step, warp);
         wait_for_batches<1>(sums);
         if (step > 0) release(turn - 1);
     }

@@ -16,16 +16,20 @@ multiply(const __grid_constant__ TensorMap a, const __grid_constant__ TensorMap 
     auto& ring = dynamic_shared<Shared>();
     ring.init();
     Corner tile = block_corner(c.columns, TILE_M, TILE_N);
-    if (threadIdx.x < CONSUMERS) {
+    unsigned warp = uniform_warp();
+    if (warp < PRODUCER) {
         Sums sums;
         clear(sums);
         for (int step = 0; step < steps_along(k); ++step)
-            ring.consume(step, sums, step);
+            ring.consume(step, sums, step, warp);
         wait_for_batches<0>(sums);
         store_tile(sums, c, tile);
-    } else if (threadIdx.x == CONSUMERS) {
+    } else if (warp == PRODUCER) {
+        auto load = [&](Stage& stage, Corner tile, int step, Barrier& landed) {
+            stage.load(a, b, tile, step, landed);
+        };
         for (int step = 0; step < steps_along(k); ++step)
-            ring.produce(step, a, b, tile, step);
+            ring.produce(step, load, tile, step);
     }
 }
 // ANCHOR_END: kernel

@@ -6,17 +6,16 @@
 #ifndef TILE_ROWS
 #define TILE_ROWS 128
 #endif
-// The height of A's box. It may be less if A has no more rows and is not transposed.
-// The rest of the panel then holds rubbish, but only for rows that C does not have.
-#ifndef A_ROWS
-#define A_ROWS TILE_ROWS
+#ifndef TILE_DEPTH
+#define TILE_DEPTH 64
 #endif
 
 // ANCHOR: stage
 // Two warpgroups, one above the other, hold a tile's sums in half of an SM's registers.
-constexpr int TILE_M = TILE_ROWS, TILE_N = WGMMA_N, TILE_K = PANEL;
-constexpr int CONSUMERS = TILE_M / WGMMA_M * WARPGROUP, PANELS = TILE_N / PANEL;
-constexpr int STAGE_BYTES = (A_ROWS + TILE_N) * TILE_K * sizeof(bf16);
+constexpr int TILE_M = TILE_ROWS, TILE_N = WGMMA_N, TILE_K = TILE_DEPTH;
+constexpr int CONSUMERS = TILE_M / WGMMA_M * WARPGROUP;
+constexpr int PANELS = (TILE_N + PANEL - 1) / PANEL;
+constexpr int STAGE_BYTES = (TILE_M + TILE_N) * TILE_K * sizeof(bf16);
 
 struct Stage {
     Panel<PANEL> a[TILE_M / PANEL], b[PANELS];
@@ -31,8 +30,8 @@ struct Stage {
     }
 
     // A warpgroup starts on its 64 rows. Step 0 overwrites the sums.
-    __device__ void multiply(Sums& sums, int step) const {
-        unsigned top = threadIdx.x / WARPGROUP * PANEL;
+    __device__ void multiply(Sums& sums, int step, unsigned warp) const {
+        unsigned top = warp / (WARPGROUP / WARP) * PANEL;
         begin_batch();
 #pragma unroll
         for (int i = 0; i < TILE_K; i += WGMMA_K) {

@@ -5,6 +5,21 @@
 #include "hopper/tensor_map.cuh"
 #include "tensor-cores/common.cuh"
 
+// ANCHOR: uniform
+// The warp's number. The shuffle proves to the compiler that every lane has the same.
+__device__ inline unsigned uniform_warp() {
+    return __shfl_sync(kit::FULL_WARP, threadIdx.x / WARP, 0);
+}
+
+// True in one lane, which is the same each time. The whole warp must call.
+__device__ inline bool elect_lane() {
+    unsigned elected;
+    asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
+                 : "=r"(elected));
+    return elected;
+}
+// ANCHOR_END: uniform
+
 // ANCHOR: load_box
 // Starts copying the box at `from` to shared memory, and counts its bytes at `landed`.
 // Whatever lies outside the matrix arrives as zeros.

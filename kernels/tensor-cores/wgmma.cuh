@@ -30,6 +30,11 @@ __device__ unsigned long long describe(const Panel<ROWS>& panel, unsigned row,
 }
 // ANCHOR_END: describe
 
+#define NAMES_144 NAMES_128 ", %64, %65, %66, %67, %68, %69, %70, %71"
+#define NAMES_160 NAMES_144 ", %72, %73, %74, %75, %76, %77, %78, %79"
+#define NAMES_224                                                                      \
+    NAMES_192 ", %96, %97, %98, %99, %100, %101, %102, %103"                           \
+              ", %104, %105, %106, %107, %108, %109, %110, %111"
 #define PIECE(i) "+f"(sums[i][0]), "+f"(sums[i][1]), "+f"(sums[i][2]), "+f"(sums[i][3])
 #define HALF(i) PIECE(i), PIECE(i + 1), PIECE(i + 2), PIECE(i + 3)
 #define PIECES(i) HALF(i), HALF(i + 4)
@@ -44,9 +49,18 @@ __device__ unsigned long long describe(const Panel<ROWS>& panel, unsigned row,
 #elif TILE_COLUMNS == 128
 #define WGMMA INSTRUCTION(128, 64, 65, 66, 67, 68)
 #define ALL_SUMS PIECES(0), PIECES(8)
+#elif TILE_COLUMNS == 144
+#define WGMMA INSTRUCTION(144, 72, 73, 74, 75, 76)
+#define ALL_SUMS PIECES(0), PIECES(8), PIECE(16), PIECE(17)
+#elif TILE_COLUMNS == 160
+#define WGMMA INSTRUCTION(160, 80, 81, 82, 83, 84)
+#define ALL_SUMS PIECES(0), PIECES(8), HALF(16)
 #elif TILE_COLUMNS == 192
 #define WGMMA INSTRUCTION(192, 96, 97, 98, 99, 100)
 #define ALL_SUMS PIECES(0), PIECES(8), PIECES(16)
+#elif TILE_COLUMNS == 224
+#define WGMMA INSTRUCTION(224, 112, 113, 114, 115, 116)
+#define ALL_SUMS PIECES(0), PIECES(8), PIECES(16), HALF(24)
 #elif TILE_COLUMNS == 256
 #define WGMMA INSTRUCTION(256, 128, 129, 130, 131, 132)
 #define ALL_SUMS PIECES(0), PIECES(8), PIECES(16), PIECES(24)

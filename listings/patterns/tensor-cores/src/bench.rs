@@ -21,10 +21,12 @@ const CASES: &[(&str, [usize; 3], &[Variant])] = &[
     ("8192³", [8192; 3], FOR_LARGE),
     ("512³", [512; 3], FOR_SMALL),
     ("1024³", [1024; 3], FOR_SMALL),
+    ("1536³", [1536; 3], &[FittedTiles, TurnedTiles]),
     ("4097³", [4097; 3], FOR_LARGE),
     ("tall and thin", [65_536, 64, 1024], FOR_SMALL),
     ("small and deep", [128, 128, 65_536], &[FittedTiles, SplitK]),
-    ("matrix × vector", [8192, 1, 8192], &[SplitK, MatrixVector]),
+    ("matrix × vector", [8192, 1, 8192], &[SplitK, MatrixVector, LongRows]),
+    ("small and ragged", [911, 114, 174], &[FittedTiles, SlicedK]),
 ];
 
 /// Times the rungs that take part on one problem, and notes what a roofline needs.

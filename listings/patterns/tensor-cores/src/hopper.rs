@@ -1,58 +1,100 @@
 //! The rungs that use `wgmma` and the copy engine.
 
 use anyhow::{Result, ensure};
-use cudarc::driver::PushKernelArg;
+use cudarc::driver::DeviceRepr;
 use kernels::tensor_cores::persistent::{CHUNK, PANEL, WARPGROUP, WGMMA_M};
 use matmul::Shape;
-use matmul::engine::cost::{Cost, cheapest};
-use matmul::engine::{Problem, Recipe, Tiling, Workshop};
+use matmul::engine::{Operand, Problem, Recipe, Tiling, Workshop};
 
-use crate::tensor_map::TensorMap;
+use crate::early::{self, argument};
+use crate::tensor_map::{Maps, TensorMap};
 
 /// One way of compiling a Hopper kernel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tile {
-    /// The rows and columns of C for a block.
+    /// The rows and columns of C for a block, or of Cᵀ if it is `turned`.
     pub sides: [usize; 2],
+    /// The steps in a stage.
+    pub depth: usize,
     /// The blocks in a cluster, whose tiles lie one above another.
     pub cluster: usize,
     /// The stages in its ring.
     pub stages: usize,
+    /// Whether the kernel works out Cᵀ = Bᵀ·Aᵀ.
+    pub turned: bool,
 }
 
-pub(crate) const LARGE: Tile = Tile { sides: [128, 256], cluster: 1, stages: 4 };
+pub(crate) const LARGE: Tile =
+    Tile { sides: [128, 256], depth: PANEL, cluster: 1, stages: 4, turned: false };
 pub(crate) const PAIR: Tile = Tile { cluster: 2, ..LARGE };
 pub(crate) const NARROW: Tile = Tile { sides: [128, 64], ..LARGE };
 
 const KIB: usize = 1024;
+/// The most shared memory that Hopper gives a block.
+const SHARED_BYTES: usize = 227 * KIB;
 /// The barriers are padded to a panel's alignment.
 const BARRIER_BYTES: usize = KIB;
-/// The rows of C that a warp holds, and so the height of its two trays.
+/// A longer ring gains nothing.
+const MOST_STAGES: usize = 8;
+/// The rows of C that a warp holds, and so the height of its trays.
 const WARP_ROWS: usize = 16;
 
 impl Tile {
+    /// A tile of a persistent kernel, with as many stages as fit.
+    pub fn filling_an_sm(sides: [usize; 2]) -> Self {
+        let tile = Self { sides, ..LARGE };
+        let room = SHARED_BYTES - BARRIER_BYTES - tile.tray_bytes();
+        Self { stages: MOST_STAGES.min(room / tile.stage_bytes()), ..tile }
+    }
+
     /// The rows and columns of C for a cluster.
     pub fn span(self) -> [usize; 2] {
         [self.cluster * self.sides[0], self.sides[1]]
     }
 
+    fn stage_bytes(self) -> usize {
+        (self.sides[0] + self.sides[1].next_multiple_of(PANEL)) * PANEL * 2
+    }
+
+    /// Each warp's trays. A second would cost the very largest tile its fourth stage.
+    fn trays(self) -> usize {
+        if self.sides == [192, 192] { 1 } else { 2 }
+    }
+
+    fn tray_bytes(self) -> usize {
+        self.trays() * self.sides[0] * PANEL * 2
+    }
+
+    // ANCHOR: view
+    /// `problem` as the kernel sees it. No element moves, and C stays as it is.
+    pub fn view(self, problem: &Problem) -> Problem {
+        let Problem { shape: Shape { m, n, k }, a, b, transposed, .. } = *problem;
+        if !self.turned {
+            return *problem;
+        }
+        let (shape, transposed) =
+            (Shape { m: n, n: m, k }, [!transposed[1], !transposed[0]]);
+        Problem { shape, a: b, b: a, transposed, ..*problem }
+    }
+    // ANCHOR_END: view
+
     /// How to compile `source` for `problem`, with the threads and memory of a ring.
     pub fn recipe(self, source: &'static str, problem: &Problem) -> Recipe {
-        let [rows, columns] = self.sides;
+        let ([rows, columns], transposed) = (self.sides, self.view(problem).transposed);
         Recipe {
             source,
             entry: "multiply",
             defines: vec![
                 ("TILE_ROWS", rows),
                 ("TILE_COLUMNS", columns),
-                ("A_ROWS", self.a_rows(problem)),
+                ("TILE_DEPTH", self.depth),
                 ("STAGE_COUNT", self.stages),
-                ("A_TRANSPOSED", problem.transposed[0].into()),
-                ("B_TRANSPOSED", problem.transposed[1].into()),
+                ("A_TRANSPOSED", transposed[0].into()),
+                ("B_TRANSPOSED", transposed[1].into()),
             ],
             sizes: Vec::new(),
             threads: (rows / WGMMA_M + 1) * WARPGROUP,
-            shared_bytes: self.stages * (rows + columns) * PANEL * 2 + BARRIER_BYTES,
+            shared_bytes: self.stages * self.stage_bytes() + BARRIER_BYTES,
         }
     }
 
@@ -64,68 +106,78 @@ impl Tile {
         tiling: &Tiling,
     ) -> Recipe {
         let mut recipe = self.recipe(source, problem);
-        recipe.shared_bytes += 2 * self.sides[0] * PANEL * 2;
+        recipe.shared_bytes += self.tray_bytes();
+        recipe.defines.push(("TRAYS", self.trays()));
         recipe.defines.push(("SPLIT", (tiling.parts() > 1).into()));
         recipe.defines.push(("C_IN_CHUNKS", problem.c.comes_in(CHUNK, 2).into()));
         recipe
     }
 
-    /// The rows of A that a stage holds. Zeros for rows that A lacks would take as long to
-    /// arrive as elements do, so a short A has a short box.
-    fn a_rows(self, problem: &Problem) -> usize {
-        match problem.transposed[0] {
-            true => self.sides[0],
-            false => self.sides[0].min(problem.shape.m.next_multiple_of(WARP_ROWS)),
-        }
+    /// The same for one that loads strips, and needs a second map of an operand whose last
+    /// strip has a shorter box.
+    pub fn fitted_recipe(
+        self,
+        source: &'static str,
+        problem: &Problem,
+        tiling: &Tiling,
+    ) -> Recipe {
+        let mut recipe = self.resident_recipe(source, problem, tiling);
+        let [a, b] =
+            self.boxes(problem).map(|(_, whole, last)| 1 + usize::from(last != whole));
+        recipe.defines.extend([("A_MAPS", a), ("B_MAPS", b)]);
+        recipe
     }
 
-    /// The maps of A and B.
+    /// Each operand of the view, and the heights of its first strip's box and its last.
+    fn boxes(self, problem: &Problem) -> [(Operand, usize, usize); 2] {
+        let Problem { a, b, transposed, .. } = self.view(problem);
+        let boxes = |operand: Operand, side: usize, along_k: bool| match along_k {
+            true => {
+                let rows = operand.rows as usize;
+                (operand, side.min(rows), (rows - 1) % side + 1)
+            }
+            false => (operand, self.depth, self.depth),
+        };
+        [
+            boxes(a, self.sides[0], !transposed[0]),
+            boxes(b, self.sides[1], transposed[1]),
+        ]
+    }
+
+    /// The maps of A and B, for a kernel that loads whole stages.
     pub fn maps(self, problem: &Problem) -> Result<[TensorMap; 2]> {
-        let a_rows = if problem.transposed[0] { PANEL } else { self.a_rows(problem) };
+        let a_rows = if problem.transposed[0] { PANEL } else { self.sides[0] };
         Ok([TensorMap::new(problem.a, a_rows)?, TensorMap::new(problem.b, PANEL)?])
     }
+
+    /// The same for one that loads strips.
+    pub fn strip_maps(self, problem: &Problem) -> Result<[Maps; 2]> {
+        let [a, b] = self.boxes(problem).map(|(operand, whole, last)| {
+            let last = if last == whole {
+                TensorMap::unused()
+            } else {
+                TensorMap::new(operand, last)?
+            };
+            anyhow::Ok(Maps([TensorMap::new(operand, whole)?, last]))
+        });
+        Ok([a?, b?])
+    }
 }
 
-// ANCHOR: tiles
-/// The tiles to choose from: their rows and columns, the stages in their ring, and the
-/// nanoseconds that an SM takes over one step along k.
-const TILES: [([usize; 2], usize, f64); 7] = [
-    ([128, 256], 4, 9.3),
-    ([128, 192], 4, 7.2),
-    ([128, 128], 6, 5.75),
-    ([128, 64], 8, 4.3),
-    ([64, 256], 5, 5.9),
-    ([64, 128], 8, 3.9),
-    ([64, 64], 6, 3.0),
-];
-// ANCHOR_END: tiles
-
-/// The tile and the tiling that should be quickest, with parts only if it `may_split`.
-pub(crate) fn choose(
-    shape: Shape,
-    sms: usize,
-    may_split: bool,
-) -> Result<(Tile, Tiling)> {
-    let costs = TILES.map(|(sides, stages, step)| {
-        let cost =
-            Cost { tile: sides, granule: PANEL, step, lone_step: step, element: 0.077 };
-        (Tile { sides, cluster: 1, stages }, cost)
-    });
-    cheapest(shape, sms, costs, may_split)
-}
-
-/// Queues `problem` on a persistent grid.
+/// Queues `problem` on a persistent grid, which may start while the padding is under way
+/// if it is `early`.
 ///
 /// # Safety
 ///
 /// `problem`'s matrices must be alive, and `recipe` be `tile`'s resident one for it and
-/// for `tiling`, which must be of its shape and of `tile`'s span.
-pub(crate) unsafe fn launch_resident(
+/// for `tiling`, which must be of `tile`'s view and span. `a` and `b` must be the maps that
+/// the kernel takes.
+pub(crate) unsafe fn launch_resident<T: DeviceRepr>(
     workshop: &Workshop,
-    recipe: &Recipe,
-    tile: Tile,
-    tiling: Tiling,
+    (recipe, tile, tiling): (&Recipe, Tile, Tiling),
+    [a, b]: &[T; 2],
     problem: &Problem,
+    early: bool,
 ) -> Result<()> {
     let (kernel, stream) = (workshop.kernel(recipe)?, workshop.stream());
     // ANCHOR: most_blocks
@@ -147,17 +199,21 @@ pub(crate) unsafe fn launch_resident(
     // ANCHOR_END: most_blocks
 
     // ANCHOR: launch
-    let ([a, b], c) = (tile.maps(problem)?, problem.output());
+    let c = problem.output();
     let c_map = match problem.c.comes_in(CHUNK, 2) {
         true => TensorMap::new(problem.c, WARP_ROWS)?,
         false => TensorMap::unused(),
     };
     let multiply = |tiling: &Tiling| {
-        let mut launch = stream.launch_builder(&kernel.function);
-        launch.arg(&a).arg(&b).arg(&c).arg(tiling).arg(&c_map);
+        let arguments = [
+            argument(a),
+            argument(b),
+            argument(&c),
+            argument(tiling),
+            argument(&c_map),
+        ];
         // SAFETY: the arguments match the kernel's, and the maps guard its edges.
-        unsafe { launch.launch(config) }?;
-        Ok(())
+        unsafe { early::launch(stream, &kernel.function, config, arguments, early) }
     };
     // SAFETY: the caller vouches for C and the tiling, and the grid does every job.
     unsafe { workshop.run(tiling, &c, &multiply) }

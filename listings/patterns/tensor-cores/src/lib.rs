@@ -25,12 +25,16 @@
 
 #[cfg(feature = "demo")]
 pub mod cublas;
+mod early;
+mod fitting;
 mod hopper;
+mod long_rows;
 mod padding;
 mod plan;
 #[cfg(feature = "demo")]
 pub mod reference;
 mod route;
+mod slices;
 mod tensor_map;
 mod variant;
 

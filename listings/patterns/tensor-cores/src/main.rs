@@ -52,8 +52,7 @@ fn demonstrate(run: &mut Run, flags: Ladder) -> Result<()> {
 
     if flags.bench {
         // The rungs that choose by the shape add nothing to the ladder's large square.
-        use Variant::{Auto, FittedTiles, MatrixVector, SplitK};
-        let chooses = |rung| matches!(rung, FittedTiles | SplitK | MatrixVector | Auto);
+        let chooses = |rung: Variant| rung as u8 >= Variant::FittedTiles as u8;
         let narrowed = !flags.full_bench() || rungs.len() == 1;
         bench::ladder(run, &problem, &rungs, |rung| narrowed || !chooses(rung))?;
     }

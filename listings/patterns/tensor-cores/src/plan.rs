@@ -41,8 +41,10 @@ impl Gemm {
     /// Use `Variant::default()`, which runs anywhere, unless you are comparing rungs.
     pub fn new(stream: &Arc<CudaStream>, variant: Variant) -> Result<Self> {
         use Variant::*;
-        let splits =
-            matches!(variant, CudaCores | MmaSync | SplitK | MatrixVector | Auto);
+        let splits = matches!(
+            variant,
+            CudaCores | MmaSync | SplitK | MatrixVector | LongRows | Auto
+        );
         Self::with(
             stream,
             variant,
@@ -78,7 +80,7 @@ impl Gemm {
     pub fn prepare(&self, shape: Shape) -> Result<()> {
         let problem = Problem::like(shape, size_of::<bf16>())?;
         let route = self.route(&problem)?;
-        if route.needs_padding(problem.a) || route.needs_padding(problem.b) {
+        if route.needs_padding(&problem).contains(&true) {
             self.workshop.kernel(&padding::recipe())?;
         }
         self.workshop.prepare(&route.recipe, &route.tiling)
@@ -114,8 +116,9 @@ impl Gemm {
     /// Queues `C = A·B`. What C held does not matter.
     ///
     /// The tensor cores need the stored rows of A and of B to start on multiples of 16
-    /// bytes, and except on Hopper to end on them too. An operand whose rows do not is
-    /// copied first, into memory that is allocated for this launch.
+    /// bytes, and except on Hopper to end on them too. Unless the product is small or
+    /// thin, an operand whose rows do not is copied first, into memory that is allocated
+    /// for this launch.
     ///
     /// # Errors
     ///

@@ -8,8 +8,11 @@ use matmul::engine::{
     Card, Operand, Problem, Recipe, Tiling, Workshop, tiles, vectors,
 };
 
+use crate::fitting::{self, Cuts, Fit};
 use crate::hopper::{self, LARGE, NARROW, PAIR, Tile};
+use crate::long_rows;
 use crate::padding::pad;
+use crate::slices::Slices;
 use crate::variant::Variant::{self, *};
 
 /// The kernel that has been chosen for a problem.
@@ -23,16 +26,38 @@ pub(crate) struct Route {
 enum Kind {
     /// The arguments of `matrix_vector.cu`.
     Vectors(vectors::Product),
+    /// Those of `long_rows.cu`.
+    Rows(long_rows::LongRows),
     /// Operands of any alignment, and a tiling.
     Elements,
-    /// Operands in whole chunks, and a tiling.
-    Chunks,
+    /// Operands in whole runs of these lengths, and a tiling.
+    Runs([usize; 2]),
     /// Operands in whole chunks, and k.
     Squares,
     /// Tensor maps, and k.
     Boxes(Tile),
     /// Tensor maps and a tiling, on a persistent grid.
     Resident(Tile),
+    /// The same, with two maps of each operand.
+    Strips(Tile),
+}
+
+/// The multiply-adds below which a product starts while it is being padded. Its blocks then
+/// land on the SMs in no order, which costs a longer product more than it saves.
+const SHORT: f64 = 4e9;
+
+/// The elements of A, and of B, that `MmaSync` copies at once. Pairs are slower than
+/// chunks, but padding does not pay for an operand that only one tile will read.
+pub(crate) fn copied_at_once(problem: &Problem) -> [usize; 2] {
+    use mma_sync::{CHUNK, TILE_M, TILE_N};
+    let run = |operand: Operand, is_read_once: bool| {
+        let only_pairs = operand.comes_in(2, 2) && !operand.comes_in(CHUNK, 2);
+        if only_pairs && is_read_once { 2 } else { CHUNK }
+    };
+    [
+        run(problem.a, problem.shape.n <= TILE_N),
+        run(problem.b, problem.shape.m <= TILE_M),
+    ]
 }
 
 impl Route {
@@ -46,12 +71,16 @@ impl Route {
                 kind: Kind::Boxes(tile),
             })
         };
-        let resident = |source, (tile, tiling): (Tile, Tiling)| {
+        let resident = |source, tile: Tile| {
+            let tiling = Tiling::new(shape, tile.span())?;
             let recipe = tile.resident_recipe(source, problem, &tiling);
             Ok(Self { recipe, tiling, kind: Kind::Resident(tile) })
         };
-        let whole =
-            |tile: Tile| Tiling::new(shape, tile.span()).map(|tiling| (tile, tiling));
+        let fitted = |source, cuts| {
+            let Fit { tile, tiling, .. } = fitting::choose(problem, sms, cuts)?;
+            let recipe = tile.fitted_recipe(source, problem, &tiling);
+            Ok(Self { recipe, tiling, kind: Kind::Strips(tile) })
+        };
         match rung {
             CudaCores => {
                 let (tile, tiling) = tiles::choose(problem, card, true)?;
@@ -68,10 +97,25 @@ impl Route {
             }
             Specialised => boxes(LARGE, LARGE.recipe(SPECIALISED, problem)),
             NarrowTiles => boxes(NARROW, NARROW.recipe(NARROW_TILES, problem)),
-            Persistent => resident(PERSISTENT, whole(LARGE)?),
-            Clusters => resident(CLUSTERS, whole(PAIR)?),
-            FittedTiles => resident(FITTED_TILES, hopper::choose(shape, sms, false)?),
-            SplitK | Auto => resident(FITTED_TILES, hopper::choose(shape, sms, true)?),
+            Persistent => resident(PERSISTENT, LARGE),
+            Clusters => resident(CLUSTERS, PAIR),
+            FittedTiles => fitted(FITTED_TILES, Cuts::Whole),
+            SplitK | Auto => fitted(FITTED_TILES, Cuts::MaySplit),
+            TurnedTiles => fitted(TURNED_TILES, Cuts::Turned),
+            SlicedK => {
+                let (slices, _) = Slices::choose(problem, sms);
+                let (recipe, tiling) =
+                    (slices.recipe(problem), slices.tiling(problem)?);
+                Ok(Self { recipe, tiling, kind: Kind::Elements })
+            }
+            LongRows => match long_rows::LongRows::new(problem) {
+                Some(rows) => {
+                    let (recipe, tiling) =
+                        (long_rows::recipe(), Tiling::new(shape, [1, 1])?);
+                    Ok(Self { recipe, tiling, kind: Kind::Rows(rows) })
+                }
+                None => Self::new(MatrixVector, problem, card),
+            },
             MatrixVector => {
                 let product = vectors::Product::new(MATRIX_VECTOR, problem, sms)?;
                 let (recipe, tiling) = (product.recipe.clone(), product.tiling);
@@ -98,12 +142,15 @@ impl Route {
 
     fn mma_sync(problem: &Problem, sms: usize) -> Result<Self> {
         use mma_sync::*;
+        let runs = copied_at_once(problem);
         let recipe = Recipe {
             source: MMA_SYNC,
             entry: "multiply",
             defines: vec![
                 ("A_TRANSPOSED", problem.transposed[0].into()),
                 ("B_TRANSPOSED", problem.transposed[1].into()),
+                ("A_RUN", runs[0]),
+                ("B_RUN", runs[1]),
             ],
             sizes: Vec::new(),
             threads: THREADS,
@@ -112,18 +159,22 @@ impl Route {
         let (tile, granule) = ([TILE_M, TILE_N], TILE_K);
         let cost = Cost { tile, granule, step: 11.0, lone_step: 16.0, element: 0.12 };
         let ((), tiling) = cheapest(problem.shape, sms, [((), cost)], true)?;
-        Ok(Self { recipe, tiling, kind: Kind::Chunks })
+        Ok(Self { recipe, tiling, kind: Kind::Runs(runs) })
     }
 
     // ANCHOR: needs_padding
-    /// Whether the kernel cannot load `operand` as it lies.
-    pub fn needs_padding(&self, operand: Operand) -> bool {
-        match self.kind {
-            Kind::Vectors(_) | Kind::Elements => false,
-            Kind::Chunks | Kind::Squares => !operand.comes_in(pad::CHUNK, 2),
+    /// Whether the kernel cannot load A as it lies, and whether it cannot load B.
+    pub fn needs_padding(&self, problem: &Problem) -> [bool; 2] {
+        let operands = [problem.a, problem.b];
+        [0, 1].map(|i| match self.kind {
+            Kind::Vectors(_) | Kind::Rows(_) | Kind::Elements => false,
+            Kind::Runs(runs) => !operands[i].comes_in(runs[i], 2),
+            Kind::Squares => !operands[i].comes_in(pad::CHUNK, 2),
             // The copy engine can stop in the middle of a chunk.
-            Kind::Boxes(_) | Kind::Resident(_) => !operand.starts_on(pad::CHUNK, 2),
-        }
+            Kind::Boxes(_) | Kind::Resident(_) | Kind::Strips(_) => {
+                !operands[i].starts_on(pad::CHUNK, 2)
+            }
+        })
     }
     // ANCHOR_END: needs_padding
 
@@ -135,20 +186,20 @@ impl Route {
     /// alive. Only `MatrixVector` and `CudaCores` may have a `k` of 0.
     pub unsafe fn launch(&self, workshop: &Workshop, problem: &Problem) -> Result<()> {
         let Self { recipe, tiling, kind } = self;
-        let (mut problem, mut copies) = (*problem, Vec::new());
-        for operand in [&mut problem.a, &mut problem.b] {
-            if self.needs_padding(*operand) {
-                // SAFETY: the operand is alive, and with k above 0 it is not empty.
-                copies.push(unsafe { pad(workshop, operand) }?);
-            }
-        }
+        let mut problem = *problem;
+        let [a, b] = self.needs_padding(&problem);
+        let awkward = [a.then_some(&mut problem.a), b.then_some(&mut problem.b)];
+        // SAFETY: the operands are alive, and with k above 0 they are not empty.
+        let copies = unsafe { pad(workshop, awkward) }?;
+        let early = copies.is_some() && problem.shape.operations() < 2.0 * SHORT;
         let problem = &problem;
         // SAFETY: each kind gets its kernel's arguments, aligned as it needs them. The
         // copies are freed in stream order, after the launch.
         unsafe {
             match kind {
                 Kind::Vectors(product) => product.launch(workshop),
-                Kind::Elements | Kind::Chunks => {
+                Kind::Rows(rows) => rows.launch(workshop),
+                Kind::Elements | Kind::Runs(_) => {
                     tiles::launch(workshop, recipe, *tiling, problem)
                 }
                 Kind::Squares => {
@@ -158,7 +209,14 @@ impl Route {
                     self.launch_plainly(workshop, &tile.maps(problem)?, problem)
                 }
                 Kind::Resident(tile) => {
-                    hopper::launch_resident(workshop, recipe, *tile, *tiling, problem)
+                    let (kernel, maps) =
+                        ((recipe, *tile, *tiling), tile.maps(problem)?);
+                    hopper::launch_resident(workshop, kernel, &maps, problem, early)
+                }
+                Kind::Strips(tile) => {
+                    let (kernel, maps) =
+                        ((recipe, *tile, *tiling), tile.strip_maps(problem)?);
+                    hopper::launch_resident(workshop, kernel, &maps, problem, early)
                 }
             }
         }

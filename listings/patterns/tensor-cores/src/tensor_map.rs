@@ -57,3 +57,11 @@ impl TensorMap {
         Self(sys::CUtensorMap { opaque: [0; 16] })
     }
 }
+
+/// The `Maps` of `kernels/tensor-cores/strips.cuh`. A kernel that takes one map is given
+/// only the first.
+#[repr(transparent)]
+pub(crate) struct Maps(pub [TensorMap; 2]);
+
+// SAFETY: it is two maps, laid out as in C.
+unsafe impl DeviceRepr for Maps {}

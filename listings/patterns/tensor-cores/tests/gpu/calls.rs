@@ -120,11 +120,10 @@ pub fn compiles_to_the_instructions_that_the_chapter_describes() -> Result<()> {
 
 /// A compiler that cannot follow the sums warns, and waits after every `wgmma`.
 pub fn the_compiler_lets_wgmma_overlap() -> Result<()> {
-    use kernels::tensor_cores::{CLUSTERS, SPECIALISED};
+    use kernels::tensor_cores::{CLUSTERS, FITTED_TILES, SPECIALISED, TURNED_TILES};
+    let turned = cuda_kit::Defines::new().set("TILE_COLUMNS", 144).around(TURNED_TILES);
     let split = cuda_kit::Defines::new().set("SPLIT", 1).set("TILE_COLUMNS", 64);
-    for source in
-        [SPECIALISED, CLUSTERS, &split.around(kernels::tensor_cores::FITTED_TILES)]
-    {
+    for source in [SPECIALISED, CLUSTERS, &split.around(FITTED_TILES), &turned] {
         let (_, warnings) = cuda_kit::compile_afresh(Format::Cubin, source, "sm_90a")?;
         ensure!(warnings.is_empty(), "{warnings}");
     }

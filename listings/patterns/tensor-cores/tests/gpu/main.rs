@@ -17,6 +17,9 @@ fn main() -> Result<ExitCode> {
     let mut tests = vec![
         Test::gpu(one_line_products_work),
         Test::gpu(a_split_product_repeats),
+        Test::gpu(long_rows_take_a_vector_on_either_side),
+        Test::gpu(the_default_takes_awkward_waves)
+            .needs_hardware("products this large"),
         Test::gpu(replays_in_a_graph),
         Test::gpu(refuses_wrong_lengths),
         Test::gpu(wmma_refuses_a_transpose).needs_capability(8, 0),
@@ -36,7 +39,9 @@ fn main() -> Result<ExitCode> {
             tests.push(of(variant, "takes_transposes", takes_transposes));
         }
     }
-    for variant in [Variant::MmaSync, Variant::Auto] {
+    for variant in
+        [Variant::MmaSync, Variant::TurnedTiles, Variant::SlicedK, Variant::Auto]
+    {
         let test =
             of(variant, "stress_any_shape_and_layout", stress_any_shape_and_layout);
         tests.push(test.needs_hardware("this many products"));

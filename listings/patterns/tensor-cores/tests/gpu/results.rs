@@ -12,14 +12,15 @@ use rayon::prelude::*;
 use tensor_cores::reference::tolerance;
 use tensor_cores::{Gemm, Shape, Variant, bf16};
 
-/// Empty, single, padded, and ragged by whole chunks. The last goes round the ring.
-const SMALL: [[usize; 3]; 9] = [
+/// Empty, single, padded, in pairs, and ragged by whole chunks. The last goes round the ring.
+const SMALL: [[usize; 3]; 10] = [
     [0, 8, 8],
     [3, 0, 8],
     [3, 5, 0],
     [1, 1, 1],
     [1, 8, 8],
     [33, 31, 17],
+    [34, 30, 70],
     [129, 8, 72],
     [5, 264, 24],
     [17, 40, 584],
@@ -44,7 +45,7 @@ pub fn matches_the_cpu(stream: &Arc<CudaStream>, variant: Variant) -> Result<()>
     for &sides in SMALL.iter().chain(large) {
         check_product(stream, &gemm, sides, PLAIN, [0; 3])?;
     }
-    for offsets in [[1, 0, 0], [0, 3, 0], [0, 0, 4]] {
+    for offsets in [[1, 0, 0], [0, 3, 0], [0, 0, 4], [2, 4, 0]] {
         check_product(stream, &gemm, [33, 32, 24], PLAIN, offsets)?;
     }
     // Rows that start on a chunk, and end in the middle of one.
@@ -65,6 +66,35 @@ pub fn takes_transposes(stream: &Arc<CudaStream>, variant: Variant) -> Result<()
             [0; 3],
         )
         .map(drop)
+    })
+}
+
+pub fn long_rows_take_a_vector_on_either_side(stream: &Arc<CudaStream>) -> Result<()> {
+    let gemm = Gemm::new(stream, Variant::LongRows)?;
+    let stored = |transposed, gap| Storage { transposed, gap };
+    let (plain, turned) = (stored(false, 0), stored(true, 0));
+    for k in [8, 4104] {
+        for (sides, storage, offsets) in [
+            ([5, 1, k], PLAIN, [0; 3]),
+            ([5, 1, k], [stored(false, 8), turned, stored(false, 3)], [0, 0, 1]),
+            ([1, 5, k], [plain, stored(true, 16), plain], [0; 3]),
+            ([1, 5, k], [turned, turned, plain], [0; 3]),
+            // A vector with gaps, or off a chunk, is left to the general kernel.
+            ([5, 1, k], [plain, stored(false, 1), plain], [0; 3]),
+            ([5, 1, k], PLAIN, [0, 2, 0]),
+        ] {
+            check_product(stream, &gemm, sides, storage, offsets)?;
+        }
+    }
+    Ok(())
+}
+
+/// On 132 SMs these call for the tallest tile, and for turned tiles.
+pub fn the_default_takes_awkward_waves(stream: &Arc<CudaStream>) -> Result<()> {
+    let gemm = Gemm::new(stream, Variant::Auto)?;
+    let shapes = [[2100, 2112, 320], [1530, 1536, 512]];
+    shapes.into_par_iter().try_for_each(|sides| {
+        check_product(stream, &gemm, sides, PLAIN, [0; 3]).map(drop)
     })
 }
 
