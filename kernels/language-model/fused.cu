@@ -3,40 +3,7 @@
 //
 // Launch: a block for each ROWS rows, of whole warps up to MOST_THREADS. Define ELEMENT
 // as the weights' type.
-// Rungs: graph
-#include "floats/fast.cuh"
-#include "language-model/heads.cuh"
+// Rungs: graph, overlapped
 #include "language-model/product.cuh"
 
-// ANCHOR: kernels
-// The matrix has the queries' rows, then the keys' and then the values'.
-extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
-to_heads(Matrix matrix, const float* x, Norm norm, Heads heads) {
-    product<true>(matrix, x, norm, heads.head_dim / 2,
-                  [=](unsigned row, float a, float b) { place(heads, row, a, b); });
-}
-
-// The matrix has the gate's rows, and then those that they gate.
-extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
-to_inner(Matrix matrix, const float* x, Norm norm, float* inner) {
-    product<true>(matrix, x, norm, matrix.rows / 2,
-                  [=](unsigned row, float gate, float up) {
-                      inner[row] = kit::fast_silu(gate) * up;
-                  });
-}
-
-// The matrix has a multiple of ROWS rows.
-extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
-onto_residual(Matrix matrix, const float* from, float* x) {
-    product<false>(matrix, from, {}, PAIRS, [=](unsigned row, float a, float b) {
-        float first = x[row], second = x[row + PAIRS];
-        x[row] = first + a;
-        x[row + PAIRS] = second + b;
-    });
-}
-// ANCHOR_END: kernels
-
-extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
-to_logits(Matrix matrix, const float* x, Norm norm, float* logits) {
-    product_to<true>(matrix, x, norm, logits);
-}
+#include "language-model/layer.cuh"

@@ -4,7 +4,9 @@
 
 #include "common/warp.cuh"
 #include "floats/element.cuh"
+#include "language-model/ends.cuh"
 #include "language-model/pairs.cuh"
+#include "quantised-product/overlap.cuh"
 
 constexpr int PAIRS = 2;
 constexpr int ROWS = 2 * PAIRS;
@@ -22,12 +24,6 @@ struct Matrix {
     unsigned rows, columns;
 };
 
-// An RMS norm's weights, and what it adds to the mean square.
-struct Norm {
-    const float* gains;
-    float epsilon;
-};
-
 // A weight is used once for each token, so the caches are told to drop it first.
 __device__ inline Weights stream_pack(const Element* from) {
     uint4 words = __ldcs(reinterpret_cast<const uint4*>(from));
@@ -42,6 +38,7 @@ __device__ void accumulate(float* sums, const Element* const* rows, const float*
     Weights packs[ROWS];
 #pragma unroll
     for (int r = 0; r < ROWS; r++) packs[r] = stream_pack(rows[r] + column);
+    wait_for_previous();
 #pragma unroll
     for (int start = 0; start < Weights::LENGTH; start += Floats::LENGTH) {
         Floats xs = kit::load_pack(x + column + start);
@@ -78,6 +75,7 @@ template <int N> __device__ void share(float (&sums)[N], float (*of_warp)[N]) {
 template <bool NORMED, typename Finish>
 __device__ void product(Matrix matrix, const float* x, Norm norm, unsigned gap,
                         Finish finish) {
+    let_next_start();
     unsigned first = first_of_pair(blockIdx.x * PAIRS, gap);
     const Element* rows[ROWS];
 #pragma unroll
@@ -92,6 +90,7 @@ __device__ void product(Matrix matrix, const float* x, Norm norm, unsigned gap,
          column += blockDim.x * Weights::LENGTH) {
         accumulate<NORMED>(sums, rows, x, norm.gains, column);
     }
+    wait_for_previous(); // A thread may have had no columns.
     __shared__ float of_warp[MOST_THREADS / kit::WARP][ROWS + NORMED];
     share(sums, of_warp);
 
@@ -108,12 +107,3 @@ __device__ void product(Matrix matrix, const float* x, Norm norm, unsigned gap,
     finish(first + threadIdx.x, a * scale, b * scale);
 }
 // ANCHOR_END: product
-
-// The product with nothing after it.
-template <bool NORMED>
-__device__ void product_to(Matrix matrix, const float* x, Norm norm, float* y) {
-    product<NORMED>(matrix, x, norm, PAIRS, [=](unsigned row, float a, float b) {
-        if (row < matrix.rows) y[row] = a;
-        if (row + PAIRS < matrix.rows) y[row + PAIRS] = b;
-    });
-}

@@ -1,7 +1,6 @@
 // The rotary embedding and the write to the cache, as a launch of their own.
 //
 // Launch: a thread for each pair of elements of `qkv`, in blocks of THREADS.
-// Rungs: four-bit
 #include "language-model/heads.cuh"
 #include "language-model/pairs.cuh"
 

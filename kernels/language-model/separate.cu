@@ -7,7 +7,7 @@
 
 extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
 multiply(Matrix matrix, const float* x, float* y) {
-    product_to<false>(matrix, x, {}, y);
+    product<false>(matrix, x, {}, PAIRS, Store{y, matrix.rows, PAIRS});
 }
 
 extern "C" __global__ void add(const float* change, float* x, unsigned n) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "quantised-product/job.cuh"
+#include "quantised-product/overlap.cuh"
 
 // Each warp's sums, for each vector and each row of the band.
 template <int ROWS, int WARPS, int VECTORS> struct Partials {
@@ -33,7 +34,8 @@ template <int ROWS> struct Band {
     }
 
     template <typename Sums> __device__ void end(Output* y, const Sums& sums) const {
-        __syncthreads(); // Every warp has left its sums.
+        wait_for_previous(); // A thread may have had no columns.
+        __syncthreads();     // Every warp has left its sums.
 #pragma unroll 1
         for (int i = threadIdx.x; i < job.batch * ROWS; i += blockDim.x) {
             int vector = i / ROWS, row = i % ROWS;

@@ -49,23 +49,29 @@ __device__ inline Pairs pairs_of(const Parcel& parcel, int octet, Group group) {
 template <typename T> constexpr int PARTS = 2;
 template <> constexpr int PARTS<kit::bf16> = 1;
 
+template <int N> struct Parts {
+    Pairs of[N];
+};
+
 // ANCHOR: split
 // An octet of a vector as the sum of its leading bits and what they leave.
-__device__ inline void split(Pairs (&parts)[PARTS<Input>], const Octet& x) {
+__device__ inline Parts<PARTS<Input>> split(const Octet& x) {
+    Parts<PARTS<Input>> parts;
 #pragma unroll
     for (int i = 0; i < OCTET / 2; i++) {
         if constexpr (PARTS<Input> == 1) {
-            parts[0].of[i] = x.packs[0].words[i];
+            parts.of[0].of[i] = x.packs[0].words[i];
         } else {
             auto rest = [](float value) {
                 return value - __uint_as_float(__float_as_uint(value) & 0xffff0000);
             };
             float low = x[2 * i], high = x[2 * i + 1];
-            parts[0].of[i] = upper_halves(low, high);
-            parts[PARTS<Input> - 1].of[i] =
+            parts.of[0].of[i] = upper_halves(low, high);
+            parts.of[PARTS<Input> - 1].of[i] =
                 kit::narrow_pair<kit::bf16>(rest(low), rest(high));
         }
     }
+    return parts;
 }
 // ANCHOR_END: split
 

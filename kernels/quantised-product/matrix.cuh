@@ -74,11 +74,12 @@ struct alignas(16) Parcel {
 };
 
 // ANCHOR: parcel
-// A parcel is read once, so it should not push the vectors out of the L1 cache.
+// A parcel is read once, so `.cs` has the caches drop it first and keep the vectors.
+// The rest of its 128 bytes will be wanted next, so L2 is to fetch them too.
 __device__ inline Parcel load_parcel(const Parcel* from) {
     Parcel parcel;
     unsigned* to = parcel.words;
-    asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+    asm volatile("ld.global.cs.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
                  : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
                  : "l"(from));
     return parcel;

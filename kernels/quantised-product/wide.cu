@@ -5,10 +5,12 @@
 #include "quantised-product/wide.cuh"
 
 constexpr int MOST_THREADS = WIDE_WARPS * kit::WARP;
+constexpr int BLOCKS = 4; // On an SM.
 
 // ANCHOR: kernel
 template <int VECTORS, bool ALIGNED>
 __device__ void multiply(Matrix w, const Input* x, Output* y, Job job) {
+    let_next_start();
     __shared__ WideSums<VECTORS> sums;
     Band<WIDE_ROWS> band = {job};
     sum_wide(sums, w, band, Vectors<ALIGNED>{x, job.columns}, job.batch);
@@ -17,7 +19,7 @@ __device__ void multiply(Matrix w, const Input* x, Output* y, Job job) {
 
 // Asking for only four blocks on an SM leaves the compiler the registers to start all
 // of a thread's loads before it uses any.
-extern "C" __global__ void __launch_bounds__(MOST_THREADS, 4)
+extern "C" __global__ void __launch_bounds__(MOST_THREADS, BLOCKS)
 single(const Parcel* codes, const Group* groups, const Input* x, Output* y, Job job) {
     multiply<1, true>({codes, groups, job.rows, job.columns}, x, y, job);
 }

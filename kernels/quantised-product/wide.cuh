@@ -2,6 +2,7 @@
 #pragma once
 
 #include "quantised-product/band.cuh"
+#include "quantised-product/overlap.cuh"
 
 constexpr int WIDE_ROWS = 4;
 constexpr int WIDE_WARPS = 8; // At most.
@@ -17,6 +18,7 @@ __device__ void add_parcels(float (&sums)[VECTORS][WIDE_ROWS], Matrix w, unsigne
 #pragma unroll
     for (int r = 0; r < WIDE_ROWS; r++)
         parcels[r] = load_parcel(&w.codes[w.first_parcel(rows(r)) + index]);
+    wait_for_previous();
 #pragma unroll
     for (int octet = 0; octet < OCTETS; octet++) {
         int column = column_of(index, octet);

@@ -1,7 +1,7 @@
 //! Times a token, on seeded weights of two real shapes.
 
 use anyhow::{Result, ensure};
-use harness::{Case, Role, Run, check};
+use harness::{Argument, Case, Role, Run, Torch, check};
 use language_model::{Config, Model, Options, Seeded, Variant, reference};
 
 /// The tokens that are read before any is timed.
@@ -10,6 +10,7 @@ const PROMPT: u32 = 128;
 const CAPACITY: usize = 256;
 
 pub fn shapes(run: &mut Run, variants: &[Variant]) -> Result<()> {
+    let mut torch = Torch::start(run)?;
     for (name, seeded) in [("135M", Seeded::small()), ("8B", Seeded::large())] {
         run.say(format!("seeded weights in the shape of a {name} model"));
         let mut results = Vec::new();
@@ -55,8 +56,36 @@ pub fn shapes(run: &mut Run, variants: &[Variant]) -> Result<()> {
         for (label, .., launches) in &results {
             run.note(&Case::figures(&case("launches"), ""), label, *launches as f64);
         }
+        let default = harness::name(Variant::default());
+        if let Some((label, time, ..)) = results.iter().find(|row| row.0 == default) {
+            let case = Case::rate(&case("against PyTorch"), 1.0, "tokens/s");
+            run.note_time(&case, label, *time);
+            time_peer(run, &mut torch, &case, &seeded.config)?;
+        }
     }
     Ok(())
+}
+
+/// The same model in PyTorch. Its time is the GPU's alone, with no wait for each token.
+fn time_peer(
+    run: &mut Run,
+    torch: &mut Torch,
+    case: &Case,
+    config: &Config,
+) -> Result<()> {
+    let arguments: [(_, &dyn Argument); _] = [
+        ("vocabulary", &config.vocabulary),
+        ("width", &config.width),
+        ("inner", &config.inner),
+        ("layers", &config.layers),
+        ("heads", &config.heads),
+        ("kv_heads", &config.kv_heads),
+        ("head_dim", &config.head_dim),
+        ("tied", &config.tied),
+        ("prompt", &PROMPT),
+        ("capacity", &CAPACITY),
+    ];
+    torch.time(run, case, "decode", &arguments)
 }
 
 /// Requires finite logits, and the same ones from every rung that keeps its weights whole.

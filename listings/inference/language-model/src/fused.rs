@@ -1,20 +1,43 @@
 //! A step in which a layer is four products and attention.
 
+use std::ptr;
 use std::sync::Arc;
 
 use anyhow::Result;
-use cuda_kit::address;
-use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, DeviceRepr, PushKernelArg};
+use cuda_kit::{Defines, address};
+use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, DeviceRepr, LaunchConfig};
+use quantised_product::overlap;
 
-use crate::matrix::{self, Matrix};
+use crate::config::Config;
+use crate::matrix::Matrix;
 use crate::rung::Rung;
 use crate::source::Source;
 use crate::state::State;
 use crate::weights::Weights;
 
-pub struct Fused {
+/// A way of keeping a matrix, which has its own `product` behind `layer.cuh`.
+pub trait Kept: Send + Sized {
+    /// The kernels' `Matrix`.
+    type Argument: DeviceRepr;
+
+    /// The text of the kernels for the matrices of `source`.
+    fn kernels(source: Source, defines: Defines) -> Result<String>;
+
+    fn keep(matrix: Arc<Matrix>, config: &Config) -> Result<Self>;
+
+    fn argument(&self) -> Self::Argument;
+
+    /// The grid for a product with this matrix.
+    fn grid(&self) -> Result<LaunchConfig>;
+
+    fn bytes(&self) -> usize;
+}
+
+pub struct Fused<M> {
     stream: Arc<CudaStream>,
-    weights: Weights<Arc<Matrix>>,
+    weights: Weights<M>,
+    /// Whether a product may start before the kernel in front of it has ended.
+    early: bool,
     epsilon: f32,
     to_heads: CudaFunction,
     to_inner: CudaFunction,
@@ -22,7 +45,7 @@ pub struct Fused {
     to_logits: CudaFunction,
 }
 
-/// `Norm` in `product.cuh`: the address of the gains, and epsilon.
+/// `Norm` in `ends.cuh`: the address of the gains, and epsilon.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Norm(u64, f32);
@@ -30,14 +53,22 @@ struct Norm(u64, f32);
 // SAFETY: it is plain numbers, laid out as the kernel has them.
 unsafe impl DeviceRepr for Norm {}
 
-impl Fused {
-    pub fn new(stream: &Arc<CudaStream>, source: Source) -> Result<Self> {
-        let kernel = kernels::language_model::FUSED;
-        let module = matrix::compile(stream, source.format(), kernel)?;
+impl<M: Kept> Fused<M> {
+    /// `overlaps` is ignored on a card that cannot.
+    pub fn new(
+        stream: &Arc<CudaStream>,
+        source: Source,
+        overlaps: bool,
+    ) -> Result<Self> {
+        let (config, context) = (source.config(), stream.context());
+        let early = overlaps && overlap::is_possible(context)?;
+        let defines = Defines::new().set("OVERLAP", u8::from(early));
+        let module = cuda_kit::compile(context, &M::kernels(source, defines)?)?;
         Ok(Self {
             stream: stream.clone(),
-            weights: Weights::load(stream, source, Ok)?,
-            epsilon: source.config().epsilon,
+            weights: Weights::load(stream, source, |matrix| M::keep(matrix, config))?,
+            early,
+            epsilon: config.epsilon,
             to_heads: module.load_function("to_heads")?,
             to_inner: module.load_function("to_inner")?,
             onto_residual: module.load_function("onto_residual")?,
@@ -53,25 +84,32 @@ impl Fused {
     unsafe fn product(
         &self,
         kernel: &CudaFunction,
-        matrix: &Matrix,
+        matrix: &M,
         from: &CudaSlice<f32>,
         gains: Option<&CudaSlice<f32>>,
         to: impl DeviceRepr,
     ) -> Result<()> {
         let norm = gains.map(|gains| Norm(address(gains), self.epsilon));
-        let argument = matrix.argument();
-        let mut launch = self.stream.launch_builder(kernel);
-        launch.arg(&argument).arg(from);
-        if let Some(norm) = &norm {
-            launch.arg(norm);
+        let (argument, from) = (matrix.argument(), address(from));
+        let mut arguments =
+            vec![ptr::from_ref(&argument).cast(), ptr::from_ref(&from).cast()];
+        arguments.extend(norm.as_ref().map(|norm| ptr::from_ref(norm).cast()));
+        arguments.push(ptr::from_ref(&to).cast());
+        // SAFETY: the caller vouches for the arguments, and the kernel was compiled to wait
+        // if it is early.
+        unsafe {
+            overlap::launch(
+                &self.stream,
+                kernel,
+                matrix.grid()?,
+                &mut arguments,
+                self.early,
+            )
         }
-        // SAFETY: the caller vouches for the arguments.
-        unsafe { launch.arg(&to).launch(matrix.grid()?) }?;
-        Ok(())
     }
 }
 
-impl Rung for Fused {
+impl<M: Kept> Rung for Fused<M> {
     unsafe fn layers(&mut self, state: &mut State) -> Result<()> {
         let Self { weights, to_heads, to_inner, onto_residual: onto, .. } = &*self;
         let (to_x, inner) = (address(&state.x), address(&state.inner));
@@ -102,6 +140,6 @@ impl Rung for Fused {
     }
 
     fn bytes(&self) -> usize {
-        self.weights.matrices().map(|matrix| matrix.bytes.len()).sum()
+        self.weights.matrices().map(M::bytes).sum()
     }
 }

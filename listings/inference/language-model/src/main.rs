@@ -43,7 +43,7 @@ struct Flags {
     /// The seed of the draws
     #[arg(long, value_name = "N", default_value_t = 0, requires = "prompt")]
     seed: u64,
-    /// The variant to run [default: graph with a prompt, and otherwise all]
+    /// The variant to run [default: overlapped with a prompt, and otherwise all]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// Time each variant, on seeded weights of two real shapes

@@ -8,7 +8,10 @@ use cuda_kit::launch::grid;
 use cudarc::driver::{CudaModule, CudaSlice, CudaStream, DeviceRepr, LaunchConfig};
 use kernels::language_model::fused::{MOST_THREADS, ROWS, WARP};
 
+use crate::config::Config;
 use crate::format::Format;
+use crate::fused::Kept;
+use crate::source::Source;
 
 pub struct Matrix {
     pub bytes: CudaSlice<u8>,
@@ -24,22 +27,32 @@ pub struct MatrixArgument(u64, u32, u32);
 // SAFETY: it is plain numbers, laid out as the kernel has them.
 unsafe impl DeviceRepr for MatrixArgument {}
 
-impl Matrix {
-    pub fn argument(&self) -> MatrixArgument {
+impl Kept for Arc<Matrix> {
+    type Argument = MatrixArgument;
+
+    fn kernels(source: Source, defines: Defines) -> Result<String> {
+        let defines = defines.set("ELEMENT", source.format().cuda());
+        Ok(defines.around(kernels::language_model::FUSED))
+    }
+
+    fn keep(matrix: Arc<Matrix>, _: &Config) -> Result<Self> {
+        Ok(matrix)
+    }
+
+    fn argument(&self) -> MatrixArgument {
         let [rows, columns] = self.sides;
         MatrixArgument(cuda_kit::address(&self.bytes), rows as u32, columns as u32)
     }
 
-    /// The grid for a product with this matrix.
-    pub fn grid(&self) -> Result<LaunchConfig> {
+    fn grid(&self) -> Result<LaunchConfig> {
         let [rows, columns] = self.sides;
-        // A short row is read in one round. Long rows take several in any case, and
-        // smaller blocks then spend less of their time adding up.
-        let threads = match columns * self.format.bytes() / 16 {
-            packs @ ..=MOST_THREADS => packs.next_multiple_of(WARP),
-            _ => MOST_THREADS / 2,
-        };
+        let packs = columns * self.format.bytes() / 16;
+        let threads = packs.next_multiple_of(WARP).min(MOST_THREADS);
         grid(rows.div_ceil(ROWS), threads)
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes.len()
     }
 }
 

@@ -1,18 +1,19 @@
 //! A model on the GPU, and the text that it has read so far.
 
 use std::iter;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use cudarc::driver::CudaGraph;
+use quantised_product::Weights;
 use top_k::Sampler;
 
 use crate::config::Config;
-use crate::four_bit::FourBit;
 use crate::fused::Fused;
+use crate::matrix::Matrix;
 use crate::options::Options;
 use crate::rung::Rung;
-use crate::separate::Separate;
 use crate::source::Source;
 use crate::state::State;
 use crate::unfused::Unfused;
@@ -56,25 +57,20 @@ impl Model {
             sampler: Sampler::new(stream, [1, config.vocabulary], options.sampling)?,
             state: State::new(stream, &config, source.format(), capacity)?,
             rung: match options.variant {
-                Variant::Fused | Variant::Graph => {
-                    Box::new(Fused::new(stream, source)?)
+                Variant::Separate => Box::new(Unfused::new(stream, source)?),
+                Variant::Fused | Variant::Graph | Variant::Overlapped => {
+                    let overlaps = options.variant == Variant::Overlapped;
+                    Box::new(Fused::<Arc<Matrix>>::new(stream, source, overlaps)?)
                 }
-                Variant::Separate => Box::new(Unfused::new(
-                    stream,
-                    source,
-                    Separate::new(stream, source)?,
-                )?),
-                Variant::FourBit => Box::new(Unfused::new(
-                    stream,
-                    source,
-                    FourBit::new(stream, &config)?,
-                )?),
+                Variant::FourBit => {
+                    Box::new(Fused::<Weights>::new(stream, source, true)?)
+                }
             },
             config,
             length: 0,
             capacity,
         };
-        if matches!(options.variant, Variant::Graph | Variant::FourBit) {
+        if !matches!(options.variant, Variant::Separate | Variant::Fused) {
             // ANCHOR: capture
             // SAFETY: the model owns everything that a step uses, and `step` replays one
             // only while the cache has room.

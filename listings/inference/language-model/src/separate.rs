@@ -8,9 +8,9 @@ use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, PushKernelArg};
 use float_maths::Gate;
 use quantised_product::Ending;
 
+use crate::fused::Kept;
 use crate::matrix::{self, Matrix};
 use crate::source::Source;
-use crate::unfused::Products;
 
 const THREADS: usize = 256;
 
@@ -35,22 +35,11 @@ impl Separate {
             product: cuda_kit::zeros(stream, config.width.max(2 * config.inner))?,
         })
     }
-}
 
-impl Products for Separate {
-    type Matrix = Arc<Matrix>;
-
-    fn keep(&self, matrix: Arc<Matrix>) -> Result<Self::Matrix> {
-        Ok(matrix)
-    }
-
-    fn bytes(matrix: &Self::Matrix) -> usize {
-        matrix.bytes.len()
-    }
-
-    fn apply(
+    /// Queues `matrix` times `x`. `ending` says how the result reaches `y`.
+    pub fn apply(
         &mut self,
-        matrix: &Self::Matrix,
+        matrix: &Arc<Matrix>,
         x: &CudaSlice<f32>,
         y: &mut CudaSlice<f32>,
         ending: Ending,

@@ -11,44 +11,27 @@ use quantised_product::Ending;
 
 use crate::matrix::Matrix;
 use crate::rung::Rung;
+use crate::separate::Separate;
 use crate::source::Source;
 use crate::state::State;
 use crate::weights::Weights;
 
-/// A way of storing matrices and multiplying by them.
-pub trait Products: Send {
-    type Matrix: Send;
-
-    fn keep(&self, matrix: Arc<Matrix>) -> Result<Self::Matrix>;
-
-    fn bytes(matrix: &Self::Matrix) -> usize;
-
-    /// Queues `matrix` times `x`. `ending` says how the result reaches `y`.
-    fn apply(
-        &mut self,
-        matrix: &Self::Matrix,
-        x: &CudaSlice<f32>,
-        y: &mut CudaSlice<f32>,
-        ending: Ending,
-    ) -> Result<()>;
-}
-
-pub struct Unfused<P: Products> {
-    weights: Weights<P::Matrix>,
-    products: P,
+pub struct Unfused {
+    weights: Weights<Arc<Matrix>>,
+    products: Separate,
     norm: Norm<f32>,
     rotate: CudaFunction,
     normed: CudaSlice<f32>,
     qkv: CudaSlice<f32>,
 }
 
-impl<P: Products> Unfused<P> {
-    pub fn new(stream: &Arc<CudaStream>, source: Source, products: P) -> Result<Self> {
+impl Unfused {
+    pub fn new(stream: &Arc<CudaStream>, source: Source) -> Result<Self> {
         let config = source.config();
         let (shape, epsilon) = ([1, config.width], config.epsilon);
         Ok(Self {
-            weights: Weights::load(stream, source, |matrix| products.keep(matrix))?,
-            products,
+            weights: Weights::load(stream, source, Ok)?,
+            products: Separate::new(stream, source)?,
             norm: Norm::new(stream, Default::default(), Kind::Rms, shape, epsilon)?,
             rotate: cuda_kit::compile(stream.context(), ROTATE)?
                 .load_function("rotate")?,
@@ -58,7 +41,7 @@ impl<P: Products> Unfused<P> {
     }
 }
 
-impl<P: Products> Rung for Unfused<P> {
+impl Rung for Unfused {
     unsafe fn layers(&mut self, state: &mut State) -> Result<()> {
         let Self { weights, products, norm, normed, qkv, .. } = self;
         let pairs = grid((qkv.len() / 2).div_ceil(rotate::THREADS), rotate::THREADS)?;
@@ -90,7 +73,7 @@ impl<P: Products> Rung for Unfused<P> {
     }
 
     fn bytes(&self) -> usize {
-        self.weights.matrices().map(P::bytes).sum()
+        self.weights.matrices().map(|matrix| matrix.bytes.len()).sum()
     }
 }
 

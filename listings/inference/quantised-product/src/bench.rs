@@ -1,4 +1,4 @@
-//! Times the products beside a plain copy.
+//! Times the products beside a plain copy and PyTorch.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use cudarc::driver::{CudaGraph, CudaSlice, CudaStream};
 use float_kit::{Float, bf16, data};
-use harness::{Case, Role, Run};
+use harness::{Argument, Case, Role, Run, Torch};
 use quantised_product::{
     Ending, Format, MAX_BATCH, Product, Variant, Weights, reference,
 };
@@ -25,6 +25,7 @@ const LAYERS: [[usize; 2]; 5] = [
 ];
 
 /// A smaller matrix takes turns with copies of itself, until they fill this many bytes.
+/// A time is that of the whole round.
 const COLD_BYTES: usize = 200 << 20;
 const MOST_COPIES: usize = 32;
 
@@ -34,6 +35,7 @@ const PERIOD: usize = 61;
 /// Every rung, in each format.
 pub fn ladder<T: Float>(
     run: &mut Run,
+    torch: &mut Torch,
     variants: &[Variant],
     formats: [Format; 3],
     shape: [usize; 2],
@@ -46,6 +48,7 @@ pub fn ladder<T: Float>(
         for &variant in variants {
             problem.time::<T>(run, &case, variant, batch)?;
         }
+        problem.time_peer::<T>(run, torch, &case, batch)?;
         // A copy moves each byte twice.
         let case = Case::bytes(short_name(format), 2 * problem.bytes());
         let plain = run.open()?;
@@ -62,8 +65,12 @@ pub fn ladder<T: Float>(
     Ok(())
 }
 
-/// The default on a model's shapes, and the last two rungs on larger batches.
-pub fn sweeps<T: Float>(run: &mut Run, formats: [Format; 3]) -> Result<()> {
+/// The last rungs on a model's shapes, and on larger batches.
+pub fn sweeps<T: Float>(
+    run: &mut Run,
+    torch: &mut Torch,
+    formats: [Format; 3],
+) -> Result<()> {
     let stream = capturable_stream(run)?;
     for shape @ [rows, columns] in LAYERS {
         if !run.fits([6 * rows * columns + 4 * COLD_BYTES, 0])? {
@@ -75,18 +82,24 @@ pub fn sweeps<T: Float>(run: &mut Run, formats: [Format; 3]) -> Result<()> {
                 (Problem::new(&stream, shape, format)?, short_name(format));
             let case = Case::bytes(&format!("{name} by size"), problem.bytes())
                 .at(rows * columns);
-            problem.time::<T>(run, &case, Variant::Auto, 1)?;
+            for variant in [Variant::TensorCores, Variant::Auto] {
+                if variant.runs_on(stream.context())? {
+                    problem.time::<T>(run, &case, variant, 1)?;
+                }
+            }
+            problem.time_peer::<T>(run, torch, &case, 1)?;
             if shape != LAYERS[3] {
                 continue;
             }
             for batch in [1, 2, 4, MAX_BATCH] {
                 let case =
                     Case::bytes(&format!("{name} by batch"), problem.bytes()).at(batch);
-                for variant in [Variant::Wide, Variant::TensorCores] {
+                for variant in [Variant::Wide, Variant::TensorCores, Variant::Auto] {
                     if variant.runs_on(stream.context())? {
                         problem.time::<T>(run, &case, variant, batch)?;
                     }
                 }
+                problem.time_peer::<T>(run, torch, &case, batch)?;
             }
         }
     }
@@ -150,9 +163,37 @@ impl Problem {
         Ok(Self { stream: stream.clone(), copies, kept })
     }
 
-    /// Only the weights' bytes count, and the figures are for one matrix.
+    /// Only the weights' bytes count.
     fn bytes(&self) -> usize {
-        self.copies[0].bytes()
+        self.copies.iter().map(Weights::bytes).sum()
+    }
+
+    /// PyTorch's product, if it has one for these types and this shape.
+    fn time_peer<T: Float>(
+        &self,
+        run: &mut Run,
+        torch: &mut Torch,
+        case: &Case,
+        batch: usize,
+    ) -> Result<()> {
+        let ([rows, columns], format) =
+            (self.copies[0].shape(), self.copies[0].format());
+        let (copies, group) = (self.copies.len(), format.group());
+        let is_whole =
+            rows.is_multiple_of(8) && columns > 0 && columns.is_multiple_of(128);
+        if T::NAME != "bf16" || format.bits() == 8 || !is_whole {
+            return Ok(());
+        }
+        let mut arguments: Vec<(_, &dyn Argument)> = vec![
+            ("rows", &rows),
+            ("columns", &columns),
+            ("batch", &batch),
+            ("copies", &copies),
+        ];
+        if let Some(group) = &group {
+            arguments.push(("group", group));
+        }
+        torch.time(run, case, short_name(format), &arguments)
     }
 
     fn time<T: Float>(
@@ -176,7 +217,7 @@ impl Problem {
         })?;
         let time = cuda_kit::time(&stream, || Ok(graph.launch()?))?;
         let name = harness::name(variant);
-        run.note_time(case, &name, time / self.copies.len() as u32);
+        run.note_time(case, &name, time);
 
         let period = PERIOD.min(rows);
         let wanted = Vec::from_iter((0..batch * period).map(|i| {

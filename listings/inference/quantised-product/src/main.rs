@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use float_kit::{Float, Type, data, with_float};
-use harness::{Ladder, Run};
+use harness::{Ladder, Run, Torch};
 use quantised_product::{
     Ending, Format, MAX_BATCH, Product, Variant, Weights, reference,
 };
@@ -60,9 +60,10 @@ fn demonstrate<T: Float>(run: &mut Run, flags: &Flags) -> Result<()> {
         }
     }
     if ladder.bench {
-        bench::ladder::<T>(run, &usable, formats, shape, batch)?;
+        let torch = &mut Torch::start(run)?;
+        bench::ladder::<T>(run, torch, &usable, formats, shape, batch)?;
         return if ladder.full_bench() {
-            bench::sweeps::<T>(run, formats)
+            bench::sweeps::<T>(run, torch, formats)
         } else {
             Ok(())
         };

@@ -1,18 +1,20 @@
 //! The plan that launches a product.
 
 use std::marker::PhantomData;
+use std::ptr;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use cuda_kit::launch::ensure_length;
 use cuda_kit::{Claim, Defines};
 use cudarc::driver::{
-    CudaSlice, CudaStream, CudaView, CudaViewMut, DeviceSlice, PushKernelArg,
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice,
 };
 use float_kit::Float;
 use kernels::quantised_product::wide::{ADD, GATED, MOST_VECTORS, OCTET, STORE};
 
 use crate::format::Format;
+use crate::overlap;
 use crate::rung::{Job, Rung};
 use crate::variant::Variant;
 use crate::weights::Weights;
@@ -49,6 +51,8 @@ pub struct Product<X, Y = X> {
     rung: Rung,
     /// A different rung for a batch of one.
     single: Option<Rung>,
+    /// Whether a launch may start before the kernel in front of it has ended.
+    early: bool,
     types: PhantomData<(X, Y)>,
 }
 
@@ -65,22 +69,31 @@ impl<X: Float, Y: Float> Product<X, Y> {
             "tensor cores take bf16 from compute capability 8.0; use the default variant"
         );
         let types = Defines::new().set("INPUT", X::CUDA).set("OUTPUT", Y::CUDA);
+        let early = matches!(variant, Variant::Overlapped | Variant::Auto)
+            && overlap::is_possible(context)?;
         let defines = format
             .define(types)?
+            .set("OVERLAP", u8::from(early))
             .require(format!("sizeof(Job) == {}", size_of::<Job>()));
-        let compile = |variant| Rung::new(context, variant, &defines);
+        let compile = |variant| Rung::new(context, variant, format, defines.clone());
         let (rung, single) = match variant {
             Variant::Auto if !Variant::TensorCores.runs_on(context)? => {
                 (Variant::Wide, None)
             }
-            Variant::Auto => (
-                Variant::TensorCores,
-                (format == Format::Bf16).then_some(Variant::Wide),
-            ),
+            Variant::Auto => {
+                (Variant::TensorCores, (format.bits() > 4).then_some(Variant::Wide))
+            }
             _ => (variant, None),
         };
         let (rung, single) = (compile(rung)?, single.map(compile).transpose()?);
-        Ok(Self { stream: stream.clone(), format, rung, single, types: PhantomData })
+        Ok(Self {
+            stream: stream.clone(),
+            format,
+            rung,
+            single,
+            early,
+            types: PhantomData,
+        })
     }
 
     /// Queues the product of `weights` with the `batch` vectors that lie one after
@@ -111,13 +124,22 @@ impl<X: Float, Y: Float> Product<X, Y> {
         }
         let rung = self.single.as_ref().filter(|_| batch == 1).unwrap_or(&self.rung);
         let is_aligned = cuda_kit::is_aligned(x) && columns.is_multiple_of(OCTET);
-        let config = rung.config(job, self.format.stretches(columns))?;
-        let mut launch = self.stream.launch_builder(rung.kernel(job, is_aligned));
-        launch.arg(&codes).arg(&groups).arg(x).arg(y).arg(&job);
+        let (kernel, config) = (rung.kernel(job, is_aligned), rung.config(job)?);
+        // Each address comes with a guard, which records the use once it is queued.
+        let stream = &self.stream;
+        let buffers = [
+            codes.device_ptr(stream),
+            groups.device_ptr(stream),
+            x.device_ptr(stream),
+            y.device_ptr_mut(stream),
+        ];
+        let [codes, groups, x, y] =
+            buffers.each_ref().map(|(address, _)| ptr::from_ref(address).cast());
+        let mut arguments = [codes, groups, x, y, ptr::from_ref(&job).cast()];
         // SAFETY: the arguments match, the weights have the format that was compiled for,
-        // the vectors have the lengths in `job`, and wide loads of x are aligned.
-        unsafe { launch.launch(config) }?;
-        Ok(())
+        // the vectors have the lengths in `job`, and wide loads of x are aligned. An early
+        // kernel reads only weights before it waits, and no kernel in flight writes those.
+        unsafe { overlap::launch(stream, kernel, config, &mut arguments, self.early) }
     }
 
     fn job(&self, weights: &Weights, batch: usize, ending: Ending) -> Result<Job> {

@@ -7,9 +7,10 @@ use cuda_kit::Defines;
 use cuda_kit::launch::grid;
 use cudarc::driver::{CudaContext, CudaFunction, DeviceRepr, LaunchConfig, sys};
 use kernels::quantised_product as source;
-use source::tensor_cores::{DEPTH, TENSOR_ROWS, TENSOR_WARPS};
-use source::wide::{GATED, SQUAD, WARP, WIDE_ROWS, WIDE_WARPS};
+use source::tensor_cores::{DEPTH, TENSOR_WARPS, TILE};
+use source::wide::{BLOCKS, GATED, SQUAD, WARP, WIDE_ROWS, WIDE_WARPS};
 
+use crate::format::Format;
 use crate::variant::Variant;
 
 /// The kernels' `Job`.
@@ -27,23 +28,26 @@ unsafe impl DeviceRepr for Job {}
 
 pub struct Rung {
     variant: Variant,
+    format: Format,
     multiprocessors: usize,
     /// For one aligned vector, for several, and for any others.
     kernels: [CudaFunction; 3],
 }
 
 impl Rung {
-    /// `Auto` stands for `TensorCores` here.
+    /// `Overlapped` and `Auto` stand for `TensorCores` here.
     pub fn new(
         context: &Arc<CudaContext>,
         variant: Variant,
-        defines: &Defines,
+        format: Format,
+        mut defines: Defines,
     ) -> Result<Self> {
         let (text, names) = match variant {
             Variant::ThreadPerRow => (source::THREAD_PER_ROW, ["product"; 3]),
             Variant::WarpPerRow => (source::WARP_PER_ROW, ["product"; 3]),
             Variant::Wide => (source::WIDE, ["single", "product", "ragged"]),
-            Variant::TensorCores | Variant::Auto => {
+            Variant::TensorCores | Variant::Overlapped | Variant::Auto => {
+                defines = defines.require(format!("TILES == {}", tiles(format)));
                 (source::TENSOR_CORES, ["product", "product", "ragged"])
             }
         };
@@ -53,15 +57,20 @@ impl Rung {
         let [single, several, ragged] = names.map(|name| module.load_function(name));
         let count = sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
         let multiprocessors = context.attribute(count)? as usize;
-        Ok(Self { variant, multiprocessors, kernels: [single?, several?, ragged?] })
+        Ok(Self {
+            variant,
+            format,
+            multiprocessors,
+            kernels: [single?, several?, ragged?],
+        })
     }
 
     pub fn kernel(&self, job: Job, is_aligned: bool) -> &CudaFunction {
         &self.kernels[if is_aligned { usize::from(job.batch > 1) } else { 2 }]
     }
 
-    /// The launch for a job whose rows are `stretches` long.
-    pub fn config(&self, job: Job, stretches: usize) -> Result<LaunchConfig> {
+    pub fn config(&self, job: Job) -> Result<LaunchConfig> {
+        let stretches = self.format.stretches(job.columns as usize);
         let rows = job.rows as usize;
         let outputs = if job.ending as usize == GATED { rows / 2 } else { rows };
         let for_each_vector = |each: usize, threads| {
@@ -79,20 +88,30 @@ impl Rung {
                 for_each_vector(WARPS, THREADS)
             }
             Variant::Wide => {
+                let blocks = rows.div_ceil(WIDE_ROWS);
+                // Codes leave few instructions to spare for each warp's final shuffles.
+                let are_many = blocks > BLOCKS * self.multiprocessors;
+                let halve = usize::from(are_many && self.format != Format::Bf16);
                 let turns = (SQUAD * stretches).div_ceil(WARP);
-                grid(rows.div_ceil(WIDE_ROWS), WARP * warps(turns, WIDE_WARPS))
+                grid(blocks, WARP * warps(turns, WIDE_WARPS >> halve))
             }
-            Variant::TensorCores | Variant::Auto => {
+            Variant::TensorCores | Variant::Overlapped | Variant::Auto => {
                 // ANCHOR: config
-                let blocks = rows.div_ceil(TENSOR_ROWS);
-                // An SM has the registers for one block of the largest size.
-                let halve = usize::from(blocks > self.multiprocessors);
+                let tiles = tiles(self.format);
+                let blocks = rows.div_ceil(tiles * TILE);
+                // With two tiles, an SM has the registers for one block of the largest size.
+                let halve = usize::from(tiles == 2 && blocks > self.multiprocessors);
                 let turns = stretches.div_ceil(DEPTH);
                 grid(blocks, WARP * warps(turns, TENSOR_WARPS >> halve))
                 // ANCHOR_END: config
             }
         }
     }
+}
+
+/// `TILES` in `tensor.cuh`.
+fn tiles(format: Format) -> usize {
+    if format.bits() == 4 { 2 } else { 1 }
 }
 
 /// The fewest warps that get through a row's `turns` as soon as `most` would.

@@ -15,8 +15,11 @@ pub enum Variant {
     Wide,
     /// Tensor cores do the arithmetic. It needs compute capability 8.0.
     TensorCores,
-    /// `Wide` for bf16 weights and one vector, and on older cards. Otherwise
-    /// `TensorCores`. This is the one to use.
+    /// `TensorCores`, which asks for its first weights while the kernel in front of it
+    /// ends. That takes compute capability 9.0, and before it the two are the same.
+    Overlapped,
+    /// `Wide` for one vector unless the weights have 4 bits, and on older cards. Otherwise
+    /// `TensorCores`. Either is overlapped. This is the one to use.
     #[default]
     Auto,
 }
@@ -28,11 +31,13 @@ impl Variant {
         Self::WarpPerRow,
         Self::Wide,
         Self::TensorCores,
+        Self::Overlapped,
         Self::Auto,
     ];
 
     /// Whether this can run on the card behind `context`.
     pub fn runs_on(self, context: &CudaContext) -> Result<bool> {
-        Ok(self != Self::TensorCores || context.compute_capability()? >= (8, 0))
+        let is_tensor = matches!(self, Self::TensorCores | Self::Overlapped);
+        Ok(!is_tensor || context.compute_capability()? >= (8, 0))
     }
 }

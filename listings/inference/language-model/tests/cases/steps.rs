@@ -21,7 +21,9 @@ pub fn tests() -> Vec<Test> {
         Test::host(a_model_that_cannot_fit_is_refused_at_once),
     ];
     for &variant in Variant::ALL {
-        for (name, seeded) in [("narrowest", narrowest()), ("long_rows", long_rows())] {
+        for (name, seeded) in
+            [("narrowest", narrowest()), ("long_rows", long_rows()), ("wide", wide())]
+        {
             let options = Options { variant, ..Options::default() };
             let test = Test::host(move || {
                 let _turn = take_turn();
@@ -52,6 +54,11 @@ fn long_rows() -> Seeded {
     with(Config { width: 8, inner: 2056, layers: 1, ..Seeded::tiny().config })
 }
 
+/// A norm that a block takes in several rounds, and four-bit groups of 128.
+fn wide() -> Seeded {
+    with(Config { width: 2056, layers: 1, ..narrowest().config })
+}
+
 fn with(config: Config) -> Seeded {
     Seeded { config, ..Seeded::tiny() }
 }
@@ -62,13 +69,16 @@ fn text(model: &mut Model, prompt: &[u32], most: usize) -> Result<Vec<u32>> {
 
 fn a_graph_gives_the_bits_of_its_launches() -> Result<()> {
     let _turn = take_turn();
-    let [launched, replayed] = [Variant::Fused, Variant::Graph].map(|variant| {
-        let options = Options { variant, ..Options::default() };
-        let mut model = Model::new(&Seeded::tiny(), options)?;
-        text(&mut model, &PROMPT, 3)?;
-        model.logits()
-    });
-    identical(&replayed?, &launched?)
+    let [launched, replayed, overlapped] =
+        [Variant::Fused, Variant::Graph, Variant::Overlapped].map(|variant| {
+            let options = Options { variant, ..Options::default() };
+            let mut model = Model::new(&Seeded::tiny(), options)?;
+            text(&mut model, &PROMPT, 3)?;
+            model.logits()
+        });
+    let launched = launched?;
+    identical(&replayed?, &launched)?;
+    identical(&overlapped?, &launched)
 }
 
 fn a_full_context_ends_the_text_and_refuses_more() -> Result<()> {

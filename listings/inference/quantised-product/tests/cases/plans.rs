@@ -1,11 +1,12 @@
 //! Refusals, graphs and repeatable results.
 
+use std::mem;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cuda_kit::zeros;
-use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
+use cudarc::driver::{CudaGraph, CudaStream};
 use float_kit::data;
 use gpu_test::Test;
 use harness::check::{equal, identical, refused};
@@ -18,6 +19,9 @@ pub fn tests() -> Vec<Test> {
         Test::gpu(bad_matrices_are_refused),
         Test::gpu(bad_launches_are_refused),
         Test::gpu(a_vector_gives_the_same_bits_in_any_batch),
+        Test::host(each_product_waits_for_the_one_before)
+            .needs_device()
+            .needs_capability(9, 0),
         Test::host(a_graph_adds_each_time_it_is_replayed).needs_device(),
     ]
 }
@@ -71,19 +75,69 @@ fn a_vector_gives_the_same_bits_in_any_batch(stream: &Arc<CudaStream>) -> Result
     identical(&alone, &together[7 * 5..])
 }
 
+/// Each product reads what the last has just written, and adds to what that has just read.
+fn each_product_waits_for_the_one_before() -> Result<()> {
+    const SIDE: usize = 3000;
+    let stream = &capturable_stream()?;
+    let values = data::random::<f32>(1, SIDE * SIDE, 0.003);
+    let start = data::random::<f32>(2, SIDE, 1.0);
+    for (format, plain) in
+        [(FORMAT, Variant::TensorCores), (Format::Bf16, Variant::Wide)]
+    {
+        let weights = Weights::from_host(stream, &values, [SIDE, SIDE], format)?;
+        let chain = |variant| {
+            let product = Product::<f32>::new(stream, variant, format)?;
+            let (mut x, mut y) = (stream.clone_htod(&start)?, zeros(stream, SIDE)?);
+            // In a graph they run back to back, however slow the host is.
+            let graph = capture(stream, || {
+                for _ in 0..100 {
+                    product.launch(
+                        &weights,
+                        1,
+                        &x.as_view(),
+                        &mut y.as_view_mut(),
+                        Ending::Add,
+                    )?;
+                    mem::swap(&mut x, &mut y);
+                }
+                Ok(())
+            })?;
+            graph.launch()?;
+            anyhow::Ok(stream.clone_dtoh(&x)?)
+        };
+        identical(&chain(Variant::Auto)?, &chain(plain)?)?;
+    }
+    Ok(())
+}
+
 fn a_graph_adds_each_time_it_is_replayed() -> Result<()> {
-    let context = cuda_kit::open(0)?;
-    // SAFETY: everything made from this handle is used on the one stream.
-    unsafe { context.disable_event_tracking() };
-    let stream = context.new_stream()?;
+    let stream = capturable_stream()?;
     let weights = Weights::from_host(&stream, &[15.0, 2.0], [1, 2], FORMAT)?;
     let product = Product::<f32>::new(&stream, Variant::Auto, FORMAT)?;
     let (x, mut y) = (stream.clone_htod(&[1.0, -4.0])?, zeros(&stream, 1)?);
-    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
-    product.launch(&weights, 1, &x.as_view(), &mut y.as_view_mut(), Ending::Add)?;
-    let flags =
-        CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
-    let graph = stream.end_capture(flags)?.context("nothing was captured")?;
+    let graph = capture(&stream, || {
+        product.launch(&weights, 1, &x.as_view(), &mut y.as_view_mut(), Ending::Add)
+    })?;
     (0..3).try_for_each(|_| graph.launch())?;
     equal(&stream.clone_dtoh(&y)?, &[21.0])
+}
+
+fn capturable_stream() -> Result<Arc<CudaStream>> {
+    let context = cuda_kit::open(0)?;
+    // SAFETY: everything made from this handle is used on the one stream.
+    unsafe { context.disable_event_tracking() };
+    Ok(context.new_stream()?)
+}
+
+fn capture(
+    stream: &Arc<CudaStream>,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<CudaGraph> {
+    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
+    let queued = work();
+    let flags =
+        CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
+    let graph = stream.end_capture(flags);
+    queued?;
+    graph?.context("nothing was captured")
 }

@@ -33,7 +33,9 @@ pub fn tests() -> Vec<Test> {
     for &variant in Variant::ALL {
         let mut add = |name: String, test: Test| {
             let test = test.named(format!("{}_{name}", harness::name(variant)));
-            let needed = if variant == Variant::TensorCores { (8, 0) } else { (7, 5) };
+            let is_tensor =
+                matches!(variant, Variant::TensorCores | Variant::Overlapped);
+            let needed = if is_tensor { (8, 0) } else { (7, 5) };
             tests.push(test.needs_capability(needed.0, needed.1));
         };
         for format in [Format::Bf16, INT8, INT4] {
