@@ -84,20 +84,28 @@ fn even(
     let shape = problem.shape;
     suiting(problem, card).flat_map(move |tile| {
         let tilings = tile.cost().tilings(shape, card.sms, may_split);
-        tilings
-            .filter(move |(_, tiling)| is_dealt_fairly(tile, tiling, card.sms))
-            .map(move |(time, tiling)| (time, tile, tiling))
+        tilings.filter_map(move |(time, tiling)| {
+            Some((time + unfairness(tile, &tiling, time, card.sms)?, tile, tiling))
+        })
     })
 }
 
-// ANCHOR: fairly
-/// Blocks that share SMs are not always dealt out in turn. With a wave or more of parts
-/// behind the whole tiles, some SM is given one of those too many.
-fn is_dealt_fairly(tile: Tile, tiling: &Tiling, sms: usize) -> bool {
+// ANCHOR: unfairness
+/// Blocks that share SMs are not always dealt out in turn. This is what that adds to an
+/// estimate of `time`, or `None` if it spoils the tiling.
+fn unfairness(tile: Tile, tiling: &Tiling, time: f64, sms: usize) -> Option<f64> {
     let parts = tiling.split_tiles() * tiling.parts();
-    tile.resident == 1 || parts < sms || parts == tiling.jobs()
+    let just_overflows = tiling.jobs().div_ceil(sms) == tile.resident + 1;
+    match parts {
+        _ if tile.resident == 1 => Some(0.0),
+        // Short blocks end together, and the first SMs to be free take all that are left.
+        0 if just_overflows => Some((time / 10.0).min(5000.0)),
+        // With a wave of parts behind the whole tiles, some SM gets a whole one too many.
+        _ if parts >= sms && parts < tiling.jobs() => None,
+        _ => Some(0.0),
+    }
 }
-// ANCHOR_END: fairly
+// ANCHOR_END: unfairness
 
 /// The tiles that suit `card` and the way in which `problem`'s B is copied.
 fn suiting(problem: &Problem, card: Card) -> impl Iterator<Item = Tile> {
