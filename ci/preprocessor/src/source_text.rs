@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use export::marker;
 use html_escape::encode_text;
-use records::{Course, normalise};
+use records::{Course, normalise, sources};
 use regex::Regex;
 
 use crate::markup::{anchor, slashed};
@@ -33,8 +33,9 @@ impl Place {
         let page = match Vec::from_iter(path.split('/'))[..] {
             ["listings", _, name, _, ..] => name,
             ["kernels", name, _, ..] if name != "src" => name,
-            ["ci", "peers", "peer.cuh" | "cublas.cuh" | "torch_peer.py"] => "ci",
-            ["ci", "peers", peer] => peer.split('.').next().unwrap_or_default(),
+            ["ci", "peers", peer] if peer != sources::TORCH_PEER => {
+                peer.strip_suffix(".cu").or(peer.strip_suffix(".py")).unwrap_or("ci")
+            }
             ["exercises", _, "solution.cu"] => "solutions",
             [folder, _, ..] => folder,
             _ => "workspace",

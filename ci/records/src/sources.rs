@@ -9,6 +9,11 @@ use course::{Course, Listing, normalise};
 use regex::Regex;
 use sha2::{Digest, Sha256};
 
+/// The folder of the peers' sources.
+pub const PEERS: &str = "ci/peers";
+/// The file in it that every peer in Python imports.
+pub const TORCH_PEER: &str = "torch_peer.py";
+
 static KERNEL_MODULE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\bkernels::(\w+)").unwrap());
 /// A `mod` line, and the attribute that keeps it to the demonstration if it has one.
@@ -143,12 +148,17 @@ pub fn kernels_named_in(
     with_headers(course, files, kernels)
 }
 
+/// The listing's peer, if it has one in Python.
+pub fn python_peer(course: &Course, listing: &Listing) -> Option<PathBuf> {
+    let peer = Path::new(PEERS).join(format!("{}.py", listing.name));
+    course.root.join(&peer).is_file().then_some(peer)
+}
+
 /// The listing's peer with what it includes or imports, or nothing if it has none.
 pub fn peer_files(course: &Course, listing: &Listing) -> Result<BTreeSet<PathBuf>> {
-    let peers = Path::new("ci/peers");
-    let python = peers.join(format!("{}.py", listing.name));
-    if course.root.join(&python).is_file() {
-        return Ok([python, peers.join("torch_peer.py")].into());
+    let peers = Path::new(PEERS);
+    if let Some(python) = python_peer(course, listing) {
+        return Ok([python, peers.join(TORCH_PEER)].into());
     }
     let peer = peers.join(format!("{}.cu", listing.name));
     with_headers(course, course.root.join(&peer).is_file().then_some(peer), peers)

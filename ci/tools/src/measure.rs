@@ -54,10 +54,9 @@ fn measure(
 ) -> Result<()> {
     let peers = machine::profile_folder()?.join("peers");
     let mut bench = machine.command(cargo::program(&listing.name)?)?;
-    let sources = course.root.join("ci/peers");
-    let in_python = sources.join(format!("{}.py", listing.name)).is_file();
+    let in_python = sources::python_peer(course, listing).is_some();
     if in_python {
-        bench.env(machine::PEERS, sources);
+        bench.env(machine::PEERS, course.root.join(sources::PEERS));
     } else if build_peer(course, listing, &peers)? {
         bench.env(machine::PEERS, &peers);
     }
@@ -73,7 +72,7 @@ fn measure(
 
 /// Whether the listing has a peer, and this machine could build it.
 fn build_peer(course: &Course, listing: &Listing, peers: &Path) -> Result<bool> {
-    let source = course.root.join("ci/peers").join(format!("{}.cu", listing.name));
+    let source = course.root.join(sources::PEERS).join(format!("{}.cu", listing.name));
     if !source.is_file() {
         return Ok(false);
     }
