@@ -38,7 +38,7 @@ impl Side {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Ours => "this course",
-            Self::Library => "NVIDIA's library",
+            Self::Library => "a library",
             Self::Copy => "a plain copy",
         }
     }

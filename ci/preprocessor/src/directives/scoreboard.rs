@@ -150,7 +150,7 @@ impl Pattern<'_> {
             name if name.starts_with("PyTorch") || name.starts_with("torch.") => {
                 "against PyTorch"
             }
-            "best peer" => "against the best of PyTorch and cuDNN",
+            "best peer" => "against the best peer",
             "NPP" => "against NPP",
             "CUDA C++" => "against CUDA C++",
             _ => "against a library",
