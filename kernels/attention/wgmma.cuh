@@ -4,11 +4,9 @@
 #include "hopper/shared.cuh"
 #include "hopper/warpgroup.cuh"
 
-// Where a swizzled tile starts and how its panels lie, in chunks of 16 bytes.
+// A swizzled tile, as `wgmma` takes it.
 template <int COUNT> __device__ unsigned long long describe(const Tile<COUNT>& tile) {
-    constexpr unsigned ROW = PANEL / CHUNK, SWIZZLE_128_BYTES = 1;
-    unsigned long long high = 8 * ROW + (SWIZZLE_128_BYTES << 30);
-    return high << 32 | (shared_address(&tile) / 16 + (COUNT * ROW << 16));
+    return descriptor(shared_address(&tile) / 16, COUNT * PANEL / CHUNK);
 }
 
 // What to add to that for the square at `row` and `column`.

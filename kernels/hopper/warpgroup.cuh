@@ -26,6 +26,16 @@ constexpr int WGMMA_M = 64, WGMMA_K = 16;
     ", %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117"               \
     ", %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 
+// ANCHOR: descriptor
+// Tells `wgmma` where an operand starts in shared memory, and how far apart its panels
+// are. A panel has swizzled rows of 128 bytes. Both numbers count chunks of 16 bytes.
+__device__ inline unsigned long long descriptor(unsigned start, unsigned next_panel) {
+    constexpr unsigned NEXT_8_ROWS = 8 * 128 / 16, SWIZZLE_128_BYTES = 1;
+    unsigned long long high = NEXT_8_ROWS + (SWIZZLE_128_BYTES << 30);
+    return high << 32 | (start + (next_panel << 16));
+}
+// ANCHOR_END: descriptor
+
 // Goes before a batch of `wgmma`, to order it after other uses of its registers.
 __device__ inline void begin_batch() {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");

@@ -4,7 +4,7 @@
 
 #include "language-model/ends.cuh"
 #include "language-model/pairs.cuh"
-#include "quantised-product/overlap.cuh"
+#include "hopper/overlap.cuh"
 #include "quantised-product/share.cuh"
 
 // One tile. A squad has one pair of rows, so a lane has two rows.

@@ -6,7 +6,7 @@
 #include "floats/element.cuh"
 #include "language-model/ends.cuh"
 #include "language-model/pairs.cuh"
-#include "quantised-product/overlap.cuh"
+#include "hopper/overlap.cuh"
 
 constexpr int PAIRS = 2;
 constexpr int ROWS = 2 * PAIRS;

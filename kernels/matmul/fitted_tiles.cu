@@ -68,7 +68,7 @@ matmul(Operand a, Operand b, Output c, Tiling tiling) {
     auto patch = warp_patch<PATCH_ROWS, PATCH_COLUMNS, COLUMNS>();
     multiply_in_stages<STAGE_COUNT, COPY_PIECES, COPY_DELAY>(
         reinterpret_cast<Stage*>(memory), job.steps, patch, fill);
-    let_adding_start();
+    let_next_start();
     if (job.part) {
         store_patch(patch, tiling.part_of(job, c), {0, 0});
         return;

@@ -171,7 +171,7 @@ matmul(Vectors vectors, Operand matrix, Output c, Tiling tiling) {
         add_chunk(sums, quads, chunk, step);
         __syncthreads(); // The chunk is free.
     }
-    let_adding_start();
+    let_next_start();
     if (job.part) {
         store_tile(sums, own, tiling.part_of(job, c), {0, 0});
     } else {

@@ -23,7 +23,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) add_parts(Output c,
     int column = corner.column + place % tiling.columns;
     bool inside = place < area && c.contains(row, column);
 
-    wait_for_parts();
+    wait_for_previous();
     float4 sum = {};
     if (inside) {
 #pragma unroll 4

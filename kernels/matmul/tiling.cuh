@@ -1,5 +1,6 @@
 // How a product is cut into jobs: C into tiles, and some tiles into parts along k.
 #pragma once
+#include "hopper/overlap.cuh"
 #include "matmul/layout.cuh"
 
 // A position in a matrix.
@@ -15,23 +16,6 @@ struct Job {
     float* part; // Where the sums go if they are only a part. Otherwise it is null.
 };
 // ANCHOR_END: job
-
-// ANCHOR: overlap
-// From compute capability 9.0, the host can let the kernel that adds up the parts start
-// before the one that makes them has ended. The first says when, and the second must
-// then wait for it. In an ordinary launch neither call does anything.
-__device__ inline void let_adding_start() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-__device__ inline void wait_for_parts() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-// ANCHOR_END: overlap
 
 // With no splitting, `whole` is `down * across`, `parts` is 1 and `depth` is k.
 struct Tiling {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "quantised-product/job.cuh"
-#include "quantised-product/overlap.cuh"
+#include "hopper/overlap.cuh"
 
 // Each warp's sums, for each vector and each row of the band.
 template <int ROWS, int WARPS, int VECTORS> struct Partials {

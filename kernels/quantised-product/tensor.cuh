@@ -2,7 +2,7 @@
 #pragma once
 
 #include "quantised-product/band.cuh"
-#include "quantised-product/overlap.cuh"
+#include "hopper/overlap.cuh"
 #include "quantised-product/share.cuh"
 
 constexpr int TILE = 16; // The rows of one `mma`.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "quantised-product/band.cuh"
-#include "quantised-product/overlap.cuh"
+#include "hopper/overlap.cuh"
 
 constexpr int WIDE_ROWS = 4;
 constexpr int WIDE_WARPS = 8; // At most.

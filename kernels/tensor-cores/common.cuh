@@ -27,19 +27,3 @@ template <bool TRANSPOSED> __device__ Corner stored(int row, int column) {
     return TRANSPOSED ? Corner{column, row} : Corner{row, column};
 }
 // ANCHOR_END: stored
-
-// ANCHOR: overlap
-// From compute capability 9.0, the host can let a product start while its operands are
-// still being padded. In an ordinary launch neither call does anything.
-__device__ inline void let_product_start() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-__device__ inline void wait_for_padding() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-// ANCHOR_END: overlap

@@ -98,7 +98,7 @@ multiply(Operand a, Operand b, Output c, Tiling tiling) {
         multiply_stage(sums, stages[step % STAGES], own);
     }
     // ANCHOR_END: steps
-    let_adding_start();
+    let_next_start();
     if (job.part)
         store_own(sums, tiling.part_of(job, c), own);
     else

@@ -26,7 +26,7 @@ __device__ void copy_chunk(const Copy& copy, unsigned block) {
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS) pad(Copy first, Copy second) {
-    let_product_start();
+    let_next_start();
     if (blockIdx.x < first.blocks)
         copy_chunk(first, blockIdx.x);
     else

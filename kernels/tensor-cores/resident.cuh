@@ -36,7 +36,7 @@ template <int BLOCKS, typename Load>
 __device__ void run_producer(Ring<BLOCKS>& ring, const Tiling& tiling, Load load) {
     unsigned turn = 0;
     for_each_job<BLOCKS>(tiling, [&](Job job) {
-        wait_for_padding();
+        wait_for_previous();
 #pragma unroll 1
         for (int step = 0; step < steps_along(job.steps); ++step)
             ring.produce(turn++, load, job.corner, job.start / TILE_K + step);
@@ -73,7 +73,7 @@ __device__ void run_consumer(Ring<BLOCKS>& ring, const Tiling& tiling, Trays* tr
         ring.release(turn - 1);
         outbox.fill(sums, job.corner);
         if (job.part) {
-            let_adding_start();
+            let_next_start();
             outbox.filled = false;
             store_tile(sums, tiling.part_of(job, c), {0, 0});
         }

@@ -14,19 +14,13 @@ constexpr int WGMMA_N = TILE_COLUMNS;
 using Sums = float[WGMMA_N / 8][4];
 
 // ANCHOR: describe
-// Tells `wgmma` where an operand starts and how its panels are laid out. Addresses and
-// distances are given in chunks of 16 bytes.
+// The operand that starts at `row` and `column` of `panel`.
 template <int ROWS>
 __device__ unsigned long long describe(const Panel<ROWS>& panel, unsigned row,
                                        unsigned column) {
-    constexpr unsigned NEXT_PANEL = ROWS * PANEL / CHUNK;
-    constexpr unsigned NEXT_8_ROWS = 8 * PANEL / CHUNK;
-    constexpr unsigned SWIZZLE_128_BYTES = 1;
     // In a cluster, the bits above the low 18 say which block an address belongs to.
     unsigned start = shared_address(&panel) % (1 << 18) / 16;
-    unsigned low = start + (row * PANEL + column) / CHUNK + (NEXT_PANEL << 16);
-    unsigned long long high = NEXT_8_ROWS + (SWIZZLE_128_BYTES << 30);
-    return high << 32 | low;
+    return descriptor(start + (row * PANEL + column) / CHUNK, ROWS * PANEL / CHUNK);
 }
 // ANCHOR_END: describe
 

@@ -14,10 +14,11 @@ use crate::workbench;
 /// Where `book.toml` puts the site.
 const SITE: &str = "target/book";
 /// The support crates that a listing's library brings with it.
-const KITS: [&str; 7] = [
+const KITS: [&str; 8] = [
     "cuda-kit",
     "float-kit",
     "foreign-memory",
+    "hopper-kit",
     "kernel-headers",
     "kernels",
     "pattern-kit",

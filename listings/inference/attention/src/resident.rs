@@ -14,7 +14,7 @@ use kernels::attention::warpgroups::{BLOCK_THREADS, LONG_KEYS, PANEL, ROWS, SLOT
 use crate::arguments::Arguments;
 use crate::inputs::Inputs;
 use crate::problem::Problem;
-use crate::tensor_map::TensorMap;
+use crate::tensor_map::map_of;
 use crate::variant::multiprocessors;
 
 /// The barriers and the jobs are padded to the alignment of a tile.
@@ -63,8 +63,8 @@ impl Resident {
         inputs: &Inputs<T, C>,
         out: &mut CudaViewMut<T>,
     ) -> Result<()> {
-        let k = TensorMap::new(&inputs.k, &self.problem)?;
-        let v = TensorMap::new(&inputs.v, &self.problem)?;
+        let k = map_of(&inputs.k, &self.problem)?;
+        let v = map_of(&inputs.v, &self.problem)?;
         let arguments = Arguments::new(&self.problem, 1);
         let mut launch = stream.launch_builder(&self.attend);
         launch.arg(&inputs.q).arg(&k).arg(&v).arg(out);

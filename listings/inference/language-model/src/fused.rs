@@ -1,12 +1,11 @@
 //! A step in which a layer is four products and attention.
 
-use std::ptr;
 use std::sync::Arc;
 
 use anyhow::Result;
 use cuda_kit::{Defines, address};
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, DeviceRepr, LaunchConfig};
-use quantised_product::overlap;
+use hopper_kit::overlap::{self, argument};
 
 use crate::config::Config;
 use crate::matrix::Matrix;
@@ -90,11 +89,10 @@ impl<M: Kept> Fused<M> {
         to: impl DeviceRepr,
     ) -> Result<()> {
         let norm = gains.map(|gains| Norm(address(gains), self.epsilon));
-        let (argument, from) = (matrix.argument(), address(from));
-        let mut arguments =
-            vec![ptr::from_ref(&argument).cast(), ptr::from_ref(&from).cast()];
-        arguments.extend(norm.as_ref().map(|norm| ptr::from_ref(norm).cast()));
-        arguments.push(ptr::from_ref(&to).cast());
+        let (weights, from) = (matrix.argument(), address(from));
+        let mut arguments = vec![argument(&weights), argument(&from)];
+        arguments.extend(norm.as_ref().map(argument));
+        arguments.push(argument(&to));
         // SAFETY: the caller vouches for the arguments, and the kernel was compiled to wait
         // if it is early.
         unsafe {

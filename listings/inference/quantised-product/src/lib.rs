@@ -28,7 +28,6 @@
 //! Turn it off for a light library that leaves cudarc's features to you.
 
 mod format;
-pub mod overlap;
 mod packed;
 mod product;
 #[cfg(feature = "demo")]

@@ -1,7 +1,6 @@
 //! The plan that launches a product.
 
 use std::marker::PhantomData;
-use std::ptr;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -11,10 +10,10 @@ use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice,
 };
 use float_kit::Float;
+use hopper_kit::overlap::{self, argument};
 use kernels::quantised_product::wide::{ADD, GATED, MOST_VECTORS, OCTET, STORE};
 
 use crate::format::Format;
-use crate::overlap;
 use crate::rung::{Job, Rung};
 use crate::variant::Variant;
 use crate::weights::Weights;
@@ -134,8 +133,8 @@ impl<X: Float, Y: Float> Product<X, Y> {
             y.device_ptr_mut(stream),
         ];
         let [codes, groups, x, y] =
-            buffers.each_ref().map(|(address, _)| ptr::from_ref(address).cast());
-        let mut arguments = [codes, groups, x, y, ptr::from_ref(&job).cast()];
+            buffers.each_ref().map(|(address, _)| argument(address));
+        let mut arguments = [codes, groups, x, y, argument(&job)];
         // SAFETY: the arguments match, the weights have the format that was compiled for,
         // the vectors have the lengths in `job`, and wide loads of x are aligned. An early
         // kernel reads only weights before it waits, and no kernel in flight writes those.

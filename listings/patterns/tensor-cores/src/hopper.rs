@@ -2,12 +2,13 @@
 
 use anyhow::{Result, ensure};
 use cudarc::driver::DeviceRepr;
+use hopper_kit::TensorMap;
+use hopper_kit::overlap::{self, argument};
 use kernels::tensor_cores::persistent::{CHUNK, PANEL, WARPGROUP, WGMMA_M};
 use matmul::Shape;
 use matmul::engine::{Operand, Problem, Recipe, Tiling, Workshop};
 
-use crate::early::{self, argument};
-use crate::tensor_map::{Maps, TensorMap};
+use crate::tensor_map::{Maps, map_of};
 
 /// One way of compiling a Hopper kernel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -147,7 +148,7 @@ impl Tile {
     /// The maps of A and B, for a kernel that loads whole stages.
     pub fn maps(self, problem: &Problem) -> Result<[TensorMap; 2]> {
         let a_rows = if problem.transposed[0] { PANEL } else { self.sides[0] };
-        Ok([TensorMap::new(problem.a, a_rows)?, TensorMap::new(problem.b, PANEL)?])
+        Ok([map_of(problem.a, a_rows)?, map_of(problem.b, PANEL)?])
     }
 
     /// The same for one that loads strips.
@@ -156,9 +157,9 @@ impl Tile {
             let last = if last == whole {
                 TensorMap::unused()
             } else {
-                TensorMap::new(operand, last)?
+                map_of(operand, last)?
             };
-            anyhow::Ok(Maps([TensorMap::new(operand, whole)?, last]))
+            anyhow::Ok(Maps([map_of(operand, whole)?, last]))
         });
         Ok([a?, b?])
     }
@@ -201,11 +202,11 @@ pub(crate) unsafe fn launch_resident<T: DeviceRepr>(
     // ANCHOR: launch
     let c = problem.output();
     let c_map = match problem.c.comes_in(CHUNK, 2) {
-        true => TensorMap::new(problem.c, WARP_ROWS)?,
+        true => map_of(problem.c, WARP_ROWS)?,
         false => TensorMap::unused(),
     };
     let multiply = |tiling: &Tiling| {
-        let arguments = [
+        let arguments = &mut [
             argument(a),
             argument(b),
             argument(&c),
@@ -213,7 +214,7 @@ pub(crate) unsafe fn launch_resident<T: DeviceRepr>(
             argument(&c_map),
         ];
         // SAFETY: the arguments match the kernel's, and the maps guard its edges.
-        unsafe { early::launch(stream, &kernel.function, config, arguments, early) }
+        unsafe { overlap::launch(stream, &kernel.function, config, arguments, early) }
     };
     // SAFETY: the caller vouches for C and the tiling, and the grid does every job.
     unsafe { workshop.run(tiling, &c, &multiply) }

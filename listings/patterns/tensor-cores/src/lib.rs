@@ -25,7 +25,6 @@
 
 #[cfg(feature = "demo")]
 pub mod cublas;
-mod early;
 mod fitting;
 mod hopper;
 mod long_rows;

@@ -191,7 +191,8 @@ impl Route {
         let awkward = [a.then_some(&mut problem.a), b.then_some(&mut problem.b)];
         // SAFETY: the operands are alive, and with k above 0 they are not empty.
         let copies = unsafe { pad(workshop, awkward) }?;
-        let early = copies.is_some() && problem.shape.operations() < 2.0 * SHORT;
+        let is_short = problem.shape.operations() < 2.0 * SHORT;
+        let early = copies.is_some() && is_short && workshop.overlaps();
         let problem = &problem;
         // SAFETY: each kind gets its kernel's arguments, aligned as it needs them. The
         // copies are freed in stream order, after the launch.

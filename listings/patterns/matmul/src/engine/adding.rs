@@ -1,11 +1,9 @@
 //! Launching the kernel that adds up the parts of a split product.
 
-use std::ffi::c_void;
-use std::{mem, ptr};
-
 use anyhow::Result;
 use cuda_kit::launch::grid;
-use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig, PushKernelArg, sys};
+use cudarc::driver::{CudaFunction, CudaStream};
+use hopper_kit::overlap::{self, argument};
 use kernels::matmul::split_k::THREADS;
 
 use super::problem::Output;
@@ -35,42 +33,8 @@ pub(super) unsafe fn add_parts(
     let mut config = grid(tiling.area().div_ceil(4 * quads), quads)?;
     (config.grid_dim.1, config.block_dim.1) =
         (tiling.split_tiles() as u32, sharers as u32);
-    if early {
-        let mut arguments = [ptr::from_ref(c).cast(), ptr::from_ref(tiling).cast()];
-        // SAFETY: the arguments match the kernel's, which waits for the parts.
-        return unsafe { launch_early(stream, kernel, config, &mut arguments) };
-    }
-    // SAFETY: the arguments match the kernel's, and the caller vouches for them.
-    unsafe { stream.launch_builder(kernel).arg(c).arg(tiling).launch(config) }?;
-    Ok(())
-}
-
-/// Launches a kernel that may start before the one ahead of it has ended.
-///
-/// # Safety
-///
-/// As for any launch. The kernel must also call `wait_for_parts` before it uses memory.
-unsafe fn launch_early(
-    stream: &CudaStream,
-    kernel: &CudaFunction,
-    LaunchConfig { grid_dim, block_dim, .. }: LaunchConfig,
-    arguments: &mut [*const c_void],
-) -> Result<()> {
-    use sys::CUlaunchAttributeID::*;
-    stream.context().bind_to_thread()?;
-    // SAFETY: zeros are valid in both structs, the pointers outlive the call, and the
-    // driver only reads the arguments.
-    unsafe {
-        let mut overlap: sys::CUlaunchAttribute = mem::zeroed();
-        overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-        overlap.value.programmaticStreamSerializationAllowed = 1;
-        let mut config: sys::CUlaunchConfig = mem::zeroed();
-        (config.gridDimX, config.gridDimY, config.gridDimZ) = grid_dim;
-        (config.blockDimX, config.blockDimY, config.blockDimZ) = block_dim;
-        (config.hStream, config.attrs, config.numAttrs) =
-            (stream.cu_stream(), &mut overlap, 1);
-        let (kernel, arguments) = (kernel.cu_function(), arguments.as_mut_ptr().cast());
-        Ok(sys::cuLaunchKernelEx(&config, kernel, arguments, ptr::null_mut())
-            .result()?)
-    }
+    let mut arguments = [argument(c), argument(tiling)];
+    // SAFETY: the arguments match the kernel's, which waits for the parts, and the caller
+    // vouches for them.
+    unsafe { overlap::launch(stream, kernel, config, &mut arguments, early) }
 }

@@ -71,7 +71,7 @@ pub struct Workshop {
     stream: Arc<CudaStream>,
     card: Card,
     adder: Recipe,
-    adds_early: bool,
+    overlaps: bool,
     /// Each has its own lock, so that threads compile different ones side by side, and the
     /// same one once.
     kernels: Mutex<HashMap<Key, Arc<Mutex<Option<Kernel>>>>>,
@@ -104,9 +104,7 @@ impl Workshop {
                 threads,
                 ..Recipe::default()
             },
-            // An older driver cannot capture such a launch in a graph.
-            adds_early: card.capability >= (9, 0)
-                && cuda_kit::driver_version()? >= (12, 3),
+            overlaps: hopper_kit::overlap::is_possible(stream.context())?,
             kernels: Mutex::default(),
             scratch: Mutex::new(scratch.transpose()?),
         })
@@ -120,6 +118,11 @@ impl Workshop {
     /// The GPU behind it.
     pub fn card(&self) -> Card {
         self.card
+    }
+
+    /// Whether a launch may overlap the one before it.
+    pub fn overlaps(&self) -> bool {
+        self.overlaps
     }
 
     /// The kernel for `recipe`, which is compiled if this is its first use.
@@ -191,7 +194,7 @@ impl Workshop {
         tiling.scratch = address;
         launch(&tiling)?;
         // SAFETY: the caller vouches for `c`, and the parts have just been queued.
-        unsafe { add_parts(&self.stream, &adder, c, &tiling, self.adds_early) }
+        unsafe { add_parts(&self.stream, &adder, c, &tiling, self.overlaps) }
     }
 }
 

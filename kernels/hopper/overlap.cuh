@@ -13,8 +13,8 @@ __device__ inline void let_next_start() {
 #endif
 }
 
-// Until a thread has called this, the weights are all the global memory it may use.
-// Later calls return at once.
+// Until a thread has called this, it may not write global memory, or read what the
+// kernels in front write. In an ordinary launch neither call does anything.
 __device__ inline void wait_for_previous() {
 #if OVERLAP
     asm volatile("griddepcontrol.wait;" ::: "memory");

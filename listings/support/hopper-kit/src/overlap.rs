@@ -1,12 +1,14 @@
 //! Launching a kernel that may start before the one in front of it has ended.
 //!
-//! It is for kernels of your own that use `kernels/quantised-product/overlap.cuh`.
+//! The device's side is `kernels/hopper/overlap.cuh`.
 
 use std::ffi::c_void;
 use std::{mem, ptr};
 
 use anyhow::Result;
-use cudarc::driver::{CudaContext, CudaFunction, CudaStream, LaunchConfig, sys};
+use cudarc::driver::{
+    CudaContext, CudaFunction, CudaStream, DeviceRepr, LaunchConfig, sys,
+};
 
 /// Whether the card can start a kernel early, and the driver capture that in a graph.
 pub fn is_possible(context: &CudaContext) -> Result<bool> {
@@ -14,7 +16,12 @@ pub fn is_possible(context: &CudaContext) -> Result<bool> {
         && cuda_kit::driver_version()? >= (12, 3))
 }
 
-/// Queues `kernel`, with a pointer to each of its arguments.
+/// A kernel's argument, as [`launch`] takes it.
+pub fn argument<T: DeviceRepr>(value: &T) -> *const c_void {
+    ptr::from_ref(value).cast()
+}
+
+/// Queues `kernel`, which may start as soon as the one in front allows, if it is `early`.
 ///
 /// # Safety
 ///
