@@ -15,6 +15,9 @@ __device__ void copy(float* to, const T* from, bool inside) {
     *to = inside ? float(*from) : 0;
 }
 
+// Whether `copy` is asynchronous.
+constexpr bool COPIES_OVERLAP = __CUDA_ARCH__ >= 800 && sizeof(Element) == 4;
+
 __device__ constexpr int smaller(int a, int b) {
     return a < b ? a : b;
 }
@@ -70,8 +73,9 @@ template <int THREADS, int DEPTH, int SIDE, bool ALONG_K, int WIDTH> struct Feed
         } else {
             from += STEPS * pitch;
         }
-        // Hides the sum, or the compiler would spend registers on an address a row.
-        asm volatile("" : "+l"(from));
+        // Hides the sum, or the compiler would spend registers on an address a row. But
+        // an ordinary load from a hidden address waits for the store before it.
+        if constexpr (COPIES_OVERLAP) asm volatile("" : "+l"(from));
     }
 };
 // ANCHOR_END: feed
