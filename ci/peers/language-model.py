@@ -13,6 +13,7 @@ from torch import Tensor
 
 import torch_peer
 from torch_peer import Ways
+from torch_replay import Replay
 
 EPSILON, THETA = 1e-5, 500_000.0
 # The compiler can write and tune its own kernels for a product with one vector. From
@@ -67,19 +68,6 @@ def through_layer(x: Tensor, layer: Layer, place: Place) -> Tensor:
     x = x + F.linear(attended.reshape(1, -1), layer.attention_out)
     gate, up = F.linear(norm(x, layer.feed_norm), layer.gate_up).chunk(2, -1)
     return x + F.linear(F.silu(gate) * up, layer.down)
-
-
-class Replay:
-    """A step captured as a graph. It keeps alive the tensors that the step uses."""
-
-    def __init__(self, step: Callable[[], None]) -> None:
-        self.step, self.graph = step, torch.cuda.CUDAGraph()
-        step()  # Compiling and tuning cannot be captured.
-        with torch.cuda.graph(self.graph):
-            step()
-
-    def __call__(self) -> None:
-        self.graph.replay()
 
 
 def decode(

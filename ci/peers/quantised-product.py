@@ -8,6 +8,7 @@ from torch import Tensor
 
 import torch_peer
 from torch_peer import Ways
+from torch_replay import Replay
 
 # How many tiles of 16 columns PyTorch's layout keeps together. It is the most allowed.
 INNER_TILES = 8
@@ -20,19 +21,6 @@ def random(*shape: int) -> Tensor:
 def in_turn(products: list[Callable[[], Tensor]]) -> Ways:
     """One graph that runs them all, as the listing times its own."""
     return {"PyTorch": Replay(lambda: [product() for product in products])}
-
-
-class Replay:
-    """Work captured as a graph. It keeps alive the tensors that the work uses."""
-
-    def __init__(self, work: Callable[[], object]) -> None:
-        self.work, self.graph = work, torch.cuda.CUDAGraph()
-        work()  # A library's first call cannot be captured.
-        with torch.cuda.graph(self.graph):
-            work()
-
-    def __call__(self) -> None:
-        self.graph.replay()
 
 
 def bf16(rows: int, columns: int, batch: int, copies: int) -> Ways:

@@ -3,9 +3,26 @@
 #include "common/async_copy.cuh"
 #include "matmul/tiling.cuh"
 
+// `kit::copy_async` for one float. A warp may want only 32 bytes of each row, so the L2
+// is asked to fetch the rest of the line too, for the stages that follow.
+__device__ inline void copy_one(float* to, const float* from, bool inside) {
+#if __CUDA_ARCH__ >= 800
+    unsigned address = __cvta_generic_to_shared(to), read = inside ? 4 : 0;
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 4, %2;"
+                 :
+                 : "r"(address), "l"(from), "r"(read)
+                 : "memory");
+#else
+    kit::copy_async<4>(to, from, inside);
+#endif
+}
+
 // Starts copying WIDTH floats, or zeros unless `inside`.
 template <int WIDTH> __device__ void copy(float* to, const float* from, bool inside) {
-    kit::copy_async<4 * WIDTH>(to, from, inside);
+    if constexpr (WIDTH == 1)
+        copy_one(to, from, inside);
+    else
+        kit::copy_async<4 * WIDTH>(to, from, inside);
 }
 
 // A narrower element has to pass through a register, to be widened.

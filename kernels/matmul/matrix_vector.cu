@@ -5,6 +5,7 @@
 // parts, their depth is a multiple of 4; follow with `split_k.cu`.
 #include "common/warp.cuh"
 #include "matmul/tiling.cuh"
+#include "matmul/vectors.cuh"
 
 #ifndef FEW
 #define FEW 1      // The vectors that a block takes: 1, 2, 4 or 8.
@@ -14,7 +15,7 @@
 
 using kit::WARP;
 
-constexpr int THREADS = 256, WARPS = THREADS / WARP;
+constexpr int THREADS = 128, WARPS = THREADS / WARP;
 // A thread asks for 128 bytes of the matrix before it uses any.
 constexpr int QUADS = 128 / (4 * sizeof(Element));
 
@@ -29,55 +30,21 @@ constexpr int PASS = ALONG_K ? 4 * WARP : THREADS / LANES_ACROSS;
 constexpr int CHUNK = PASS * (ALONG_K ? QUADS / OWN : QUADS);
 // ANCHOR_END: lanes
 
-// An element in the low bits of a word. Converting it would wait for its load, so that
-// is left until every load has been started.
-using Bits = unsigned;
-
-__device__ Bits load(const Element* from, bool inside) {
-    if (!inside) return 0;
-    if (sizeof(Element) == 2) return *reinterpret_cast<const unsigned short*>(from);
-    return *reinterpret_cast<const Bits*>(from);
-}
-
-__device__ float widen(Bits bits) {
-    Element element;
-    memcpy(&element, &bits, sizeof(Element));
-    return float(element);
-}
-
-// Element `step` of vector `v` is at `data[v * pitch + step * stride]`.
-struct Vectors {
-    const Element* data;
-    int count, pitch, stride;
-
-    __device__ Bits at(int v, int step, int end) const {
-        return load(data + size_t(v) * pitch + size_t(step) * stride,
-                    v < count && step < end);
-    }
-};
-
 // Four neighbours in a stored row, with zeros for those outside the matrix.
 struct Quad {
-    // As they were loaded: side by side, or else each in a word of its own.
-    using Words = kit::Vector<Bits, IN_QUADS ? sizeof(Element) : 4>;
-    Words words = {};
+    static constexpr int RUN = IN_QUADS ? 4 : 1;
+    Run<RUN> runs[4 / RUN];
 
     __device__ void fill(Operand matrix, int row, int column) {
         const Element* first = matrix.address(row, column);
-        if constexpr (IN_QUADS) {
-            if (matrix.contains(row, column))
-                words = *reinterpret_cast<const Words*>(first);
-        } else {
 #pragma unroll
-            for (int i = 0; i < 4; i++) {
-                words.at[i] = load(first + i, matrix.contains(row, column + i));
-            }
+        for (int i = 0; i < 4; i += RUN) {
+            if (matrix.contains(row, column + i)) runs[i / RUN].fill(first + i, true);
         }
     }
 
     __device__ float at(int i) const {
-        constexpr int SHARING = 16 / sizeof(Words);
-        return widen(words.at[i / SHARING] >> i % SHARING * 16);
+        return runs[i / RUN].at(i % RUN);
     }
 };
 
@@ -85,15 +52,16 @@ struct Quad {
 __device__ void stage_chunk(float (&chunk)[FEW][CHUNK], Vectors vectors, int first,
                             int start, int end) {
     constexpr int EACH = CHUNK / THREADS;
-    Bits bits[FEW * EACH];
+    Run<1> elements[FEW * EACH];
 #pragma unroll
     for (int i = 0; i < FEW * EACH; i++) {
-        bits[i] =
-            vectors.at(first + i / EACH, start + i % EACH * THREADS + threadIdx.x, end);
+        int v = first + i / EACH, step = start + i % EACH * THREADS + threadIdx.x;
+        if (v < vectors.count && step < end)
+            elements[i].fill(vectors.address(v, step), false);
     }
 #pragma unroll
     for (int i = 0; i < FEW * EACH; i++) {
-        chunk[i / EACH][i % EACH * THREADS + threadIdx.x] = widen(bits[i]);
+        chunk[i / EACH][i % EACH * THREADS + threadIdx.x] = elements[i].at(0);
     }
 }
 
@@ -146,7 +114,7 @@ __device__ void store_tile(const float (&sums)[FEW][OWN], int own, To to, Corner
 }
 
 // ANCHOR: kernel
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, 4)
 matmul(Vectors vectors, Operand matrix, Output c, Tiling tiling) {
     __shared__ __align__(16) float chunk[FEW][CHUNK];
     Job job = tiling.job(blockIdx.x);

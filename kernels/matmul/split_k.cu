@@ -1,6 +1,6 @@
 // The second half of a product that is split along k. It adds up each tile's parts,
 // always in the same order, so the result repeats from run to run.
-// Launch: after `fitted_tiles.cu` or `matrix_vector.cu`, with the same `c` and
+// Launch: after a kernel that makes parts, with the same `c` and the same
 // `tiling`. A block is THREADS threads in any shape of two dimensions. The grid's x
 // gives each quad of a tile a thread's x, and its y is the number of split tiles.
 #include "matmul/tiling.cuh"

@@ -27,13 +27,24 @@ __device__ inline void store_square(unsigned address, const unsigned (&left)[2],
 // ANCHOR: empty_tray
 // What the copy engine would do, by a warp's own stores, for a C of any alignment.
 __device__ inline void empty_tray(Panel<16>& tray, const Output& c, Corner to) {
-    int lane = threadIdx.x % WARP, rows = min(16, c.rows - to.row);
-    bf16* row = c.data + size_t(to.row) * c.pitch + to.column;
-#pragma unroll 4
-    for (int y = 0; y < rows; ++y, row += c.pitch)
+    constexpr int AT_ONCE = 8; // The rows that are read before any is written.
+    int lane = threadIdx.x % WARP, rows = c.rows - to.row;
+    int room = c.columns - to.column - lane;
+    bf16* row = c.data + size_t(to.row) * c.pitch + to.column + lane;
+#pragma unroll 1
+    for (int top = 0; top < min(16, rows); top += AT_ONCE) {
+        bf16 left[AT_ONCE], right[AT_ONCE];
 #pragma unroll
-        for (int x = lane; x < lane + PANEL; x += WARP)
-            if (to.column + x < c.columns) row[x] = tray.chunk_at(y, x)[x % CHUNK];
+        for (int y = 0; y < AT_ONCE; ++y) {
+            left[y] = tray.chunk_at(y, lane)[top * PANEL + lane % CHUNK];
+            right[y] = tray.chunk_at(y, WARP + lane)[top * PANEL + lane % CHUNK];
+        }
+#pragma unroll
+        for (int y = 0; y < AT_ONCE; ++y, row += c.pitch) {
+            if (top + y < rows && room > 0) row[0] = left[y];
+            if (top + y < rows && room > WARP) row[WARP] = right[y];
+        }
+    }
 }
 // ANCHOR_END: empty_tray
 

@@ -3,8 +3,8 @@
 // Needs compute capability 9.0a.
 // Launch: a block of THREADS threads for each SM, with `sizeof(Shared)` of dynamic
 // shared memory. `a`, `b`, the defines and the tiling are those that `fitted_tiles.cu`
-// would take for Cᵀ, but `c` and its map are for C. TILE_COLUMNS may also be 144, 160
-// or 224. The tiling has no parts.
+// would take for Cᵀ, but `c` and its map are for C. TILE_COLUMNS may be any multiple
+// of 16 up to 256. The tiling has no parts.
 #include "tensor-cores/fitted.cuh"
 
 // `store_square`, but the square is transposed.
@@ -54,7 +54,7 @@ struct TurnedOutbox : Outbox {
     }
 };
 
-extern "C" __global__ void __launch_bounds__(THREADS, 1)
+extern "C" __global__ void IN_CLUSTERS __launch_bounds__(THREADS, 1)
 multiply(const __grid_constant__ Maps<A_MAPS> a, const __grid_constant__ Maps<B_MAPS> b,
          Output c, Tiling tiling, const __grid_constant__ TensorMap c_map) {
     multiply_fitted<TurnedOutbox>(a, b, {c.columns, c.rows}, c, tiling, c_map);

@@ -33,7 +33,7 @@ impl Place {
         let page = match Vec::from_iter(path.split('/'))[..] {
             ["listings", _, name, _, ..] => name,
             ["kernels", name, _, ..] if name != "src" => name,
-            ["ci", "peers", peer] if peer != sources::TORCH_PEER => {
+            ["ci", "peers", peer] if !peer.starts_with(sources::SHARED_MODULE) => {
                 peer.strip_suffix(".cu").or(peer.strip_suffix(".py")).unwrap_or("ci")
             }
             ["exercises", _, "solution.cu"] => "solutions",

@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 
 /// The folder of the peers' sources.
 pub const PEERS: &str = "ci/peers";
-/// The file in it that every peer in Python imports.
-pub const TORCH_PEER: &str = "torch_peer.py";
+/// How the names begin of the modules in it that peers in Python share.
+pub const SHARED_MODULE: &str = "torch_";
 
 static KERNEL_MODULE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\bkernels::(\w+)").unwrap());
@@ -25,6 +25,9 @@ static EMBEDDED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"include_(?:str|bytes)!\("([^"]+)""#).unwrap());
 static HEADER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^\s*#include "([^"]+)""#).unwrap());
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?m)^(?:from|import) ({SHARED_MODULE}\w+)")).unwrap()
+});
 
 /// The folders of the listing and of the course's crates that it or its tests use, at any
 /// remove.
@@ -158,7 +161,11 @@ pub fn python_peer(course: &Course, listing: &Listing) -> Option<PathBuf> {
 pub fn peer_files(course: &Course, listing: &Listing) -> Result<BTreeSet<PathBuf>> {
     let peers = Path::new(PEERS);
     if let Some(python) = python_peer(course, listing) {
-        return Ok([python, peers.join(TORCH_PEER)].into());
+        return reachable([python], |file| {
+            let text = course.read(file)?;
+            let modules = IMPORT.captures_iter(&text);
+            Ok(modules.map(|found| peers.join(format!("{}.py", &found[1]))).collect())
+        });
     }
     let peer = peers.join(format!("{}.cu", listing.name));
     with_headers(course, course.root.join(&peer).is_file().then_some(peer), peers)

@@ -50,6 +50,8 @@ const CASES: &[(&str, [usize; 3], &[Variant], Role)] = &[
     ("tall and thin", [65_536, 64, 1024], PIPELINES, Role::Peer),
     ("small and deep", [128, 128, 65_536], &[FittedTiles, SplitK], Role::Peer),
     ("four vectors", [4, 8192, 8192], &[SplitK, MatrixVector], Role::Peer),
+    ("short rows", [8192, 1, 256], &[MatrixVector, OneVector], Role::Peer),
+    ("vector × matrix", [1, 3328, 1984], &[MatrixVector, OneVector], Role::Peer),
 ];
 
 /// Checks and times every case, and measures the roofs.

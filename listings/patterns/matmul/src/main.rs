@@ -13,8 +13,12 @@ use rayon::prelude::*;
 use trial::{Method, Trial};
 
 /// The rungs that are compared on a matrix times a vector.
-const FOR_VECTORS: &[Variant] =
-    &[Variant::ThreadPerRow, Variant::WarpPerElement, Variant::MatrixVector];
+const FOR_VECTORS: &[Variant] = &[
+    Variant::ThreadPerRow,
+    Variant::WarpPerElement,
+    Variant::MatrixVector,
+    Variant::OneVector,
+];
 
 fn main() -> ExitCode {
     harness::main(env!("CARGO_PKG_NAME"), demonstrate)

@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use cudarc::driver::{CudaStream, CudaView, CudaViewMut};
-use kernels::matmul::{FITTED_TILES, MATRIX_VECTOR, SPLIT_K};
+use kernels::matmul::{FITTED_TILES, MATRIX_VECTOR, ONE_VECTOR, SPLIT_K};
 use pattern_kit::Column;
 
-use crate::engine::{self, Problem, Scratch, Workshop, tiles, vectors};
+use crate::engine::tiles::Tile;
+use crate::engine::{
+    self, Memo, Problem, Scratch, Tiling, Workshop, few_vectors, one_vector, tiles,
+    vectors,
+};
 use crate::matrix::{Matrix, MatrixMut};
 use crate::rung::Rung;
 use crate::shape::Shape;
@@ -32,6 +36,7 @@ pub fn multiply(a: &Matrix<f32>, b: &Matrix<f32>) -> Result<Column<f32>> {
 pub struct Matmul {
     variant: Variant,
     workshop: Workshop,
+    choices: Memo<(Tile, Tiling)>,
     /// The variant's kernel, if it has only one.
     rung: Option<Rung>,
 }
@@ -41,7 +46,9 @@ impl Matmul {
     /// you are comparing rungs.
     pub fn new(stream: &Arc<CudaStream>, variant: Variant) -> Result<Self> {
         let scratch = match variant {
-            Variant::SplitK | Variant::MatrixVector => Scratch::Kept,
+            Variant::SplitK | Variant::MatrixVector | Variant::OneVector => {
+                Scratch::Kept
+            }
             Variant::UnevenSplit | Variant::Auto => Scratch::Doubled,
             _ => Scratch::Borrowed,
         };
@@ -75,7 +82,8 @@ impl Matmul {
         scratch: Scratch,
     ) -> Result<Self> {
         let rung = variant.plan().map(|plan| Rung::new(stream, plan)).transpose()?;
-        Ok(Self { variant, rung, workshop: Workshop::new(stream, SPLIT_K, scratch)? })
+        let workshop = Workshop::new(stream, SPLIT_K, scratch)?;
+        Ok(Self { variant, rung, workshop, choices: Memo::default() })
     }
 
     /// [`gemm`](Self::gemm) for row-major matrices with no gaps. It fails unless the views
@@ -122,7 +130,7 @@ impl Matmul {
         beta: f32,
         c: &mut MatrixMut<f32>,
     ) -> Result<()> {
-        let Self { variant, workshop, rung } = self;
+        let Self { variant, workshop, rung, .. } = self;
         Problem::queue(workshop.stream(), alpha, (a, b), beta, c, &|problem| {
             ensure!(
                 rung.is_none() || problem.is_plain,
@@ -146,16 +154,23 @@ impl Matmul {
 
     fn route(&self, problem: &Problem) -> Result<Route> {
         let card = self.workshop.card();
-        let vectors = || vectors::Product::new(MATRIX_VECTOR, problem, card.sms);
-        let (tile, tiling) = match self.variant {
-            Variant::MatrixVector => return vectors().map(Route::Vectors),
-            Variant::Auto if vectors::suit(problem.shape) => {
-                return vectors().map(Route::Vectors);
+        let streaming =
+            Variant::streaming(problem).filter(|_| self.variant == Variant::Auto);
+        let (tile, tiling) = match streaming.unwrap_or(self.variant) {
+            Variant::OneVector if one_vector::takes(problem.shape) => {
+                return one_vector::product(ONE_VECTOR, problem, card.sms)
+                    .map(Route::Vectors);
+            }
+            Variant::MatrixVector | Variant::OneVector => {
+                return few_vectors::product(MATRIX_VECTOR, problem, card.sms)
+                    .map(Route::Vectors);
             }
             Variant::Auto | Variant::UnevenSplit => {
-                tiles::choose_with_tails(problem, card)?
+                self.choices.get(problem, || tiles::choose_with_tails(problem, card))?
             }
-            named => tiles::choose(problem, card, named == Variant::SplitK)?,
+            named => self.choices.get(problem, || {
+                tiles::choose(problem, card, named == Variant::SplitK)
+            })?,
         };
         let tile =
             if self.variant == Variant::FittedTiles { tile.unspread() } else { tile };
@@ -165,6 +180,6 @@ impl Matmul {
 
 /// The kernel that has been chosen for a problem.
 enum Route {
-    Tiles(engine::Recipe, engine::Tiling),
+    Tiles(engine::Recipe, Tiling),
     Vectors(vectors::Product),
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cudarc::driver::CudaContext;
 
-use crate::engine::{Card, Problem, tiles, vectors};
+use crate::engine::{Card, Problem, few_vectors, one_vector, tiles};
 use crate::rung::{Plan, WHOLE};
 use crate::shape::Shape;
 
@@ -49,6 +49,9 @@ pub enum Variant {
     UnevenSplit,
     /// Streams one operand past a few rows or columns of the other.
     MatrixVector,
+    /// Takes the vectors one at a time, with as many threads for each sum as suits. Past
+    /// 256 vectors it is `MatrixVector`.
+    OneVector,
     /// Chooses for each product, by its shape and layout and by the card.
     #[default]
     Auto,
@@ -76,6 +79,7 @@ impl Variant {
         Self::SplitK,
         Self::UnevenSplit,
         Self::MatrixVector,
+        Self::OneVector,
         Self::Auto,
     ];
 
@@ -87,8 +91,8 @@ impl Variant {
 
     // ANCHOR: best
     pub(crate) fn choose(problem: &Problem, card: Card) -> Result<Self> {
-        if vectors::suit(problem.shape) {
-            return Ok(Self::MatrixVector);
+        if let Some(rung) = Self::streaming(problem) {
+            return Ok(rung);
         }
         let choice @ (tile, tiling) = tiles::choose_with_tails(problem, card)?;
         Ok(match tiling.parts() {
@@ -98,6 +102,14 @@ impl Variant {
             _ => Self::SplitK,
         })
     }
+
+    /// The rung for a `problem` that tiles do not suit.
+    pub(crate) fn streaming(problem: &Problem) -> Option<Self> {
+        if one_vector::suits(problem) {
+            return Some(Self::OneVector);
+        }
+        few_vectors::suit(problem.shape).then_some(Self::MatrixVector)
+    }
     // ANCHOR_END: best
 
     /// The rows and columns of C that one block works out, or the most if it depends on
@@ -105,7 +117,8 @@ impl Variant {
     pub fn tile(self) -> [usize; 2] {
         match self.plan() {
             Some(plan) => plan.tile,
-            None if self == Self::MatrixVector => [vectors::MOST_VECTORS, 32],
+            None if self == Self::MatrixVector => [few_vectors::MOST_VECTORS, 32],
+            None if self == Self::OneVector => [1, 256],
             None => tiles::TILES[0].sides,
         }
     }
@@ -169,6 +182,7 @@ impl Variant {
             | Self::SplitK
             | Self::UnevenSplit
             | Self::MatrixVector
+            | Self::OneVector
             | Self::Auto => {
                 return None;
             }

@@ -22,10 +22,13 @@ const CASES: &[(&str, [usize; 3], &[Variant])] = &[
     ("512³", [512; 3], FOR_SMALL),
     ("1024³", [1024; 3], FOR_SMALL),
     ("1536³", [1536; 3], &[FittedTiles, TurnedTiles]),
+    ("1000³", [1000; 3], &[FittedTiles, TurnedTiles, SharedLoads]),
+    ("3000³", [3000; 3], &[FittedTiles, SharedLoads]),
     ("4097³", [4097; 3], FOR_LARGE),
     ("tall and thin", [65_536, 64, 1024], FOR_SMALL),
     ("small and deep", [128, 128, 65_536], &[FittedTiles, SplitK]),
-    ("matrix × vector", [8192, 1, 8192], &[SplitK, MatrixVector, LongRows]),
+    ("a small batch", [32, 1536, 4096], &[FittedTiles, SplitK, PooledSums]),
+    ("matrix × vector", [8192, 1, 8192], &[SplitK, MatrixVector, OneVector]),
     ("small and ragged", [911, 114, 174], &[FittedTiles, SlicedK]),
 ];
 

@@ -1,122 +1,142 @@
-//! Choosing a Hopper tile and a split, by estimating how long each would take.
+//! The ways in which Hopper's tiles can cover a product.
 
-use anyhow::{Context, Result};
-use kernels::tensor_cores::persistent::{CHUNK, PANEL, WGMMA_K};
+use anyhow::Result;
+use kernels::tensor_cores::persistent::{PANEL, WGMMA_K};
 use matmul::Shape;
-use matmul::engine::{Operand, Problem, Tiling};
+use matmul::engine::cost::least;
+use matmul::engine::{Problem, Tiling};
 
-use crate::hopper::{LARGE, Tile};
+use crate::estimate::{self, misalignment};
+use crate::hopper::{LARGE, Tile, clusters_on};
 
 // ANCHOR: tiles
-/// The tiles to choose from: their rows and columns, and the nanoseconds that an SM takes
-/// over 64 steps along k if its loads keep up.
-const TILES: [([usize; 2], f64); 10] = [
-    ([192, 192], 660.0),
-    ([192, 128], 460.0),
-    ([128, 256], 590.0),
-    ([128, 192], 452.0),
-    ([128, 128], 340.0),
-    ([128, 64], 180.0),
-    ([64, 256], 320.0),
-    ([64, 192], 245.0),
-    ([64, 128], 170.0),
-    ([64, 64], 100.0),
-];
+/// The rows that a tile can have, and the most columns for which each leaves registers.
+const HEIGHTS: [(usize, usize); 3] = [(192, 192), (128, 256), (64, 256)];
 // ANCHOR_END: tiles
 
-/// The same for turned tiles, whose sides are those of Cᵀ.
-pub(crate) const TURNED: [([usize; 2], f64); 3] =
-    [([128, 224], 530.0), ([128, 160], 388.0), ([128, 144], 355.0)];
+/// The sizes of a cluster that pools its sums.
+const POOLS: [usize; 4] = [2, 3, 4, 8];
 
-// Nanoseconds, fitted to an H100's times.
-/// To load 128 bytes for each row of a tile, and for each column. Neighbouring blocks have
-/// the same columns, and seem to share those loads.
-const LOAD: [f64; 2] = [1.15, 0.95];
-/// How many times as long that takes if stored rows start in the middle of a sector.
-const STRADDLING: f64 = 5.0;
-/// To move on to another tile, and to do so if it is turned.
-const NEXT_TILE: [f64; 2] = [200.0, 500.0];
-/// To store each element, while the next tile is multiplied.
-const STORE: f64 = 0.045;
-/// To store the last tile, for each element and for each column.
-const LAST_STORE: [f64; 2] = [0.02, 5.0];
-/// For the second kernel of a split product, and for each sum that it adds.
-const ADDING: [f64; 2] = [2400.0, 0.003];
-
-/// The ways of cutting up a product that a rung may use.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Cuts {
+/// A kind of tile, or of tiling.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cut {
     Whole,
-    MaySplit,
+    Split,
+    Pooled,
     Turned,
+    Shared,
 }
 
 /// A way of doing a product.
+#[derive(Clone, Copy)]
 pub(crate) struct Fit {
+    pub cut: Cut,
     pub tile: Tile,
     pub tiling: Tiling,
     /// How long it should take, beyond the cost of any launch.
     pub nanoseconds: f64,
 }
 
-/// The way that should be quickest on `sms` SMs, for a `k` above 0. It fails if C has too
-/// many tiles.
-pub(crate) fn choose(problem: &Problem, sms: usize, cuts: Cuts) -> Result<Fit> {
-    let (turned, depth) = (cuts == Cuts::Turned, depth(problem.shape.k));
+/// Of the ways with one of the `cuts`, the one that should be quickest on `sms` SMs, for a
+/// `k` above 0. If there is none it takes whole tiles, and fails if C has too many.
+pub(crate) fn choose(problem: &Problem, sms: usize, cuts: &[Cut]) -> Result<Fit> {
+    let mut fits = all(problem, sms, cuts);
+    if fits.is_empty() {
+        fits = all(problem, sms, &[Cut::Whole]);
+    }
+    Ok(least(fits.into_iter().map(|fit| (fit.nanoseconds, fit, fit.tiling)))?.0)
+}
+
+fn all(problem: &Problem, sms: usize, cuts: &[Cut]) -> Vec<Fit> {
     let mut fits = Vec::new();
-    for &(sides, multiplying) in if turned { &TURNED[..] } else { &TILES } {
-        let tile = Tile { depth, turned, ..Tile::filling_an_sm(sides) };
-        let Ok(whole) = Tiling::new(tile.view(problem).shape, sides) else { continue };
-        // The parts fill one wave or half of one, and the scratch memory has room for a
-        // large tile from each SM.
-        let may_split =
-            cuts == Cuts::MaySplit && whole.area() <= LARGE.sides.iter().product();
-        let most = if may_split { sms / (whole.tiles() % sms).max(1) } else { 1 };
-        for parts in [1, most.div_ceil(2), most] {
-            let tiling = whole.split(sms, parts, depth);
-            let nanoseconds = estimate(problem, tile, multiplying, &tiling, sms);
-            fits.push(Fit { tile, tiling, nanoseconds });
+    for &cut in cuts {
+        for tile in tiles(problem, cut) {
+            let Some(tiling) = whole(problem, tile, sms) else { continue };
+            let tilings = splits(cut, tile, tiling, sms).into_iter();
+            fits.extend(tilings.map(|tiling| {
+                let nanoseconds = estimate::nanoseconds(problem, tile, &tiling, sms);
+                Fit { cut, tile, tiling, nanoseconds }
+            }));
         }
     }
-    let quickest =
-        fits.into_iter().min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
-    quickest.context("C has over 2^30 tiles; split it into pieces")
+    fits
 }
 
-/// The steps in a stage: as few as `k` allows without needing another stage.
-fn depth(k: usize) -> usize {
-    k.div_ceil(k.div_ceil(PANEL)).next_multiple_of(WGMMA_K)
-}
-
-/// The nanoseconds that the busiest SM takes.
-fn estimate(
-    problem: &Problem,
-    tile: Tile,
-    multiplying: f64,
-    tiling: &Tiling,
-    sms: usize,
-) -> f64 {
-    let Problem { shape: Shape { m, n, k }, a, b, .. } = tile.view(problem);
-    let [rows, columns] =
-        [tile.sides[0].min(m), tile.sides[1].min(n)].map(|it| it as f64);
-    let (area, turned) = (rows * columns, usize::from(tile.turned));
-    let loading =
-        rows * LOAD[turned] * slowness(a) + columns * LOAD[1 - turned] * slowness(b);
-    let stage = loading.max(multiplying * tile.depth as f64 / PANEL as f64);
-    let along = |steps: usize| steps.div_ceil(tile.depth) as f64 * stage;
-
-    let parts = tiling.split_tiles() * tiling.parts();
-    let waves = (tiling.jobs() - parts).div_ceil(sms) as f64;
-    let whole = waves * (along(k).max(area * STORE) + NEXT_TILE[turned]);
-    let split = match parts {
-        0 => 0.0,
-        _ => along(tiling.depth()) + ADDING[0] + parts as f64 * area * ADDING[1],
+/// Every tile of this `cut`, whether or not it suits the shape.
+fn tiles(problem: &Problem, cut: Cut) -> Vec<Tile> {
+    let k = problem.shape.k;
+    // As few steps as `k` allows without needing another stage.
+    let depth = k.div_ceil(k.div_ceil(PANEL)).next_multiple_of(WGMMA_K);
+    let plain = Tile { depth, ..LARGE };
+    let turned = Tile { turned: true, ..plain };
+    let kinds = match cut {
+        Cut::Whole | Cut::Split => vec![plain],
+        Cut::Pooled => POOLS.map(|pool| Tile { pool, ..plain }).to_vec(),
+        Cut::Turned => vec![turned],
+        // The slower an operand is to fetch, the more blocks it pays to share it among.
+        Cut::Shared => Vec::from_iter([plain, turned].into_iter().flat_map(|tile| {
+            let sizes = [2, 4].into_iter().take(misalignment(tile.view(problem).b));
+            sizes.map(move |cluster| Tile { cluster, ..tile })
+        })),
     };
-    whole + split + area * LAST_STORE[0] + tile.sides[1] as f64 * LAST_STORE[1]
+    let mut tiles = Vec::new();
+    for kind in kinds {
+        let step = width_step(problem, kind);
+        for (rows, most) in HEIGHTS {
+            let widths = (step..=most).step_by(step);
+            tiles.extend(widths.map(|columns| kind.filling_an_sm([rows, columns])));
+        }
+    }
+    tiles
 }
 
-/// An operand that is off a chunk will have been copied to better rows.
-fn slowness(operand: Operand) -> f64 {
-    let straddles = operand.starts_on(CHUNK, 2) && !operand.starts_on(2 * CHUNK, 2);
-    if straddles { STRADDLING } else { 1.0 }
+// ANCHOR: width_step
+/// What the width of `tile` is a multiple of. A strip can start at any of A's stored rows,
+/// but within a row only at a whole panel.
+fn width_step(problem: &Problem, tile: Tile) -> usize {
+    if tile.turned && !problem.transposed[0] { 16 } else { PANEL }
+}
+// ANCHOR_END: width_step
+
+/// The tiling with no parts, unless it has too many tiles or a smaller tile would do as well.
+fn whole(problem: &Problem, tile: Tile, sms: usize) -> Option<Tiling> {
+    let (shape @ Shape { m, n, .. }, step) =
+        (tile.view(problem).shape, width_step(problem, tile));
+    let ([height, columns], rows) = (tile.span(), tile.sides[0]);
+    let waves =
+        |columns| (m.div_ceil(height) * n.div_ceil(columns)).div_ceil(tile.room(sms));
+    let is_too_high =
+        height >= m + PANEL * tile.cluster || (tile.cluster > 1 && rows >= m);
+    let is_too_wide = columns >= n + step
+        || (tile.turned && columns > step && waves(columns - step) == waves(columns));
+    Tiling::new(shape, tile.span()).ok().filter(|_| !is_too_high && !is_too_wide)
+}
+
+/// The tilings that `cut` makes of a `whole` one.
+fn splits(cut: Cut, tile: Tile, whole: Tiling, sms: usize) -> Vec<Tiling> {
+    match cut {
+        Cut::Whole | Cut::Turned => vec![whole],
+        // Clusters of four leave SMs idle, which is too dear for more than one wave.
+        Cut::Shared if tile.cluster > 2 && whole.tiles() > tile.room(sms) => vec![],
+        Cut::Shared => vec![whole],
+        // The scratch memory has room for a large tile from each SM.
+        Cut::Split if whole.area() > LARGE.sides.iter().product() => vec![],
+        Cut::Split => {
+            // The parts fill one wave or half of one.
+            let most = sms / (whole.tiles() % sms).max(1);
+            let split =
+                [most.div_ceil(2), most].map(|it| whole.split(sms, it, tile.depth));
+            split.into_iter().filter(|tiling| tiling.parts() > 1).collect()
+        }
+        Cut::Pooled => {
+            let tiling = whole.split(usize::MAX, tile.pool, tile.depth);
+            // The inbox must leave room for a ring that is long enough.
+            let fits = whole.tiles() <= clusters_on(sms, tile.pool) && tile.stages >= 4;
+            // Neighbours in such a cluster load nothing in common, which a long part notices.
+            let pays = whole.sides().contains(&1) || tiling.depth() <= 12 * tile.depth;
+            Vec::from_iter(
+                (tiling.parts() == tile.pool && fits && pays).then_some(tiling),
+            )
+        }
+    }
 }

@@ -19,14 +19,22 @@ pub(crate) struct Tile {
     pub depth: usize,
     /// The blocks in a cluster, whose tiles lie one above another.
     pub cluster: usize,
+    /// The blocks in a cluster that each do a part of one tile.
+    pub pool: usize,
     /// The stages in its ring.
     pub stages: usize,
     /// Whether the kernel works out Cᵀ = Bᵀ·Aᵀ.
     pub turned: bool,
 }
 
-pub(crate) const LARGE: Tile =
-    Tile { sides: [128, 256], depth: PANEL, cluster: 1, stages: 4, turned: false };
+pub(crate) const LARGE: Tile = Tile {
+    sides: [128, 256],
+    depth: PANEL,
+    cluster: 1,
+    pool: 1,
+    stages: 4,
+    turned: false,
+};
 pub(crate) const PAIR: Tile = Tile { cluster: 2, ..LARGE };
 pub(crate) const NARROW: Tile = Tile { sides: [128, 64], ..LARGE };
 
@@ -40,12 +48,24 @@ const MOST_STAGES: usize = 8;
 /// The rows of C that a warp holds, and so the height of its trays.
 const WARP_ROWS: usize = 16;
 
+/// About how many clusters of `blocks` a card of `sms` SMs holds. A cluster's SMs must be
+/// neighbours, so larger ones leave some SMs without one: up to 15 of an H100's 132.
+pub(crate) fn clusters_on(sms: usize, blocks: usize) -> usize {
+    let usable = if blocks > 2 { sms * 8 / 9 } else { sms };
+    (usable / blocks).max(1)
+}
+
 impl Tile {
-    /// A tile of a persistent kernel, with as many stages as fit.
-    pub fn filling_an_sm(sides: [usize; 2]) -> Self {
-        let tile = Self { sides, ..LARGE };
-        let room = SHARED_BYTES - BARRIER_BYTES - tile.tray_bytes();
+    /// A tile like this one with other `sides`, and as many stages as fit.
+    pub fn filling_an_sm(self, sides: [usize; 2]) -> Self {
+        let tile = Self { sides, ..self };
+        let room = (SHARED_BYTES - BARRIER_BYTES).saturating_sub(tile.exit_bytes());
         Self { stages: MOST_STAGES.min(room / tile.stage_bytes()), ..tile }
+    }
+
+    /// About how many jobs `sms` SMs work on at once.
+    pub fn room(self, sms: usize) -> usize {
+        clusters_on(sms, self.cluster)
     }
 
     /// The rows and columns of C for a cluster.
@@ -57,13 +77,18 @@ impl Tile {
         (self.sides[0] + self.sides[1].next_multiple_of(PANEL)) * PANEL * 2
     }
 
-    /// Each warp's trays. A second would cost the very largest tile its fourth stage.
+    /// Each warp's trays. A second would cost the very largest tiles their fourth stage.
     fn trays(self) -> usize {
-        if self.sides == [192, 192] { 1 } else { 2 }
+        if self.sides[0] == 192 && self.sides[1] > 128 { 1 } else { 2 }
     }
 
-    fn tray_bytes(self) -> usize {
-        self.trays() * self.sides[0] * PANEL * 2
+    /// The shared memory that sums pass through: the trays, or a pool's inbox.
+    fn exit_bytes(self) -> usize {
+        let [rows, columns] = self.sides;
+        match self.pool {
+            1 => self.trays() * rows * PANEL * 2,
+            pool => rows * columns.next_multiple_of(CHUNK * pool) * size_of::<f32>(),
+        }
     }
 
     // ANCHOR: view
@@ -107,7 +132,7 @@ impl Tile {
         tiling: &Tiling,
     ) -> Recipe {
         let mut recipe = self.recipe(source, problem);
-        recipe.shared_bytes += self.tray_bytes();
+        recipe.shared_bytes += self.exit_bytes();
         recipe.defines.push(("TRAYS", self.trays()));
         recipe.defines.push(("SPLIT", (tiling.parts() > 1).into()));
         recipe.defines.push(("C_IN_CHUNKS", problem.c.comes_in(CHUNK, 2).into()));
@@ -123,21 +148,43 @@ impl Tile {
         tiling: &Tiling,
     ) -> Recipe {
         let mut recipe = self.resident_recipe(source, problem, tiling);
+        recipe.defines.push(("CLUSTER", self.cluster));
+        self.with_strips(recipe, problem)
+    }
+
+    /// The same for `pooled_sums.cu`, whose inbox takes the place of the trays.
+    pub fn pooled_recipe(self, source: &'static str, problem: &Problem) -> Recipe {
+        let mut recipe = self.recipe(source, problem);
+        recipe.shared_bytes += self.exit_bytes();
+        recipe.defines.push(("PARTS", self.pool));
+        self.with_strips(recipe, problem)
+    }
+
+    fn with_strips(self, mut recipe: Recipe, problem: &Problem) -> Recipe {
         let [a, b] =
             self.boxes(problem).map(|(_, whole, last)| 1 + usize::from(last != whole));
         recipe.defines.extend([("A_MAPS", a), ("B_MAPS", b)]);
         recipe
     }
 
-    /// Each operand of the view, and the heights of its first strip's box and its last.
-    fn boxes(self, problem: &Problem) -> [(Operand, usize, usize); 2] {
+    /// Each operand of the view, with the sides of its usual box and of its last.
+    fn boxes(self, problem: &Problem) -> [(Operand, [usize; 2], [usize; 2]); 2] {
         let Problem { a, b, transposed, .. } = self.view(problem);
-        let boxes = |operand: Operand, side: usize, along_k: bool| match along_k {
-            true => {
-                let rows = operand.rows as usize;
-                (operand, side.min(rows), (rows - 1) % side + 1)
-            }
-            false => (operand, self.depth, self.depth),
+        let boxes = |operand: Operand, side: usize, along_k: bool| {
+            let all = if along_k { operand.rows } else { operand.columns } as usize;
+            let last_strip = (all - 1) % side + 1;
+            let (usual, last) = match along_k {
+                true => (side, last_strip),
+                false if last_strip == side => (PANEL, PANEL),
+                false => {
+                    (PANEL, ((last_strip - 1) % PANEL + 1).next_multiple_of(CHUNK))
+                }
+            };
+            let usual = if all <= usual.min(side) { last } else { usual };
+            let sides = |across| {
+                if along_k { [across, self.depth] } else { [self.depth, across] }
+            };
+            (operand, sides(usual), sides(last))
         };
         [
             boxes(a, self.sides[0], !transposed[0]),
@@ -148,7 +195,7 @@ impl Tile {
     /// The maps of A and B, for a kernel that loads whole stages.
     pub fn maps(self, problem: &Problem) -> Result<[TensorMap; 2]> {
         let a_rows = if problem.transposed[0] { PANEL } else { self.sides[0] };
-        Ok([map_of(problem.a, a_rows)?, map_of(problem.b, PANEL)?])
+        Ok([map_of(problem.a, [a_rows, PANEL])?, map_of(problem.b, [PANEL; 2])?])
     }
 
     /// The same for one that loads strips.
@@ -202,7 +249,7 @@ pub(crate) unsafe fn launch_resident<T: DeviceRepr>(
     // ANCHOR: launch
     let c = problem.output();
     let c_map = match problem.c.comes_in(CHUNK, 2) {
-        true => map_of(problem.c, WARP_ROWS)?,
+        true => map_of(problem.c, [WARP_ROWS, PANEL])?,
         false => TensorMap::unused(),
     };
     let multiply = |tiling: &Tiling| {
@@ -219,4 +266,25 @@ pub(crate) unsafe fn launch_resident<T: DeviceRepr>(
     // SAFETY: the caller vouches for C and the tiling, and the grid does every job.
     unsafe { workshop.run(tiling, &c, &multiply) }
     // ANCHOR_END: launch
+}
+
+/// Queues `problem` with a cluster for each tile, which may start while the padding is under
+/// way if it is `early`.
+///
+/// # Safety
+///
+/// `problem`'s matrices must be alive, `recipe` be `tile`'s pooled one for it, and `tiling`
+/// have each of its tiles in `tile.pool` parts.
+pub(crate) unsafe fn launch_pooled(
+    workshop: &Workshop,
+    (recipe, tile, tiling): (&Recipe, Tile, Tiling),
+    problem: &Problem,
+    early: bool,
+) -> Result<()> {
+    let (kernel, stream) = (workshop.kernel(recipe)?, workshop.stream());
+    let ([a, b], c) = (tile.strip_maps(problem)?, problem.output());
+    let arguments = &mut [argument(&a), argument(&b), argument(&c), argument(&tiling)];
+    let config = kernel.config(tiling.jobs())?;
+    // SAFETY: the arguments match the kernel's, and the maps guard its edges.
+    unsafe { overlap::launch(stream, &kernel.function, config, arguments, early) }
 }

@@ -23,11 +23,12 @@
 //! `demo`, the default, adds the program, its tolerance and the same product from cuBLAS.
 //! The library needs none of them.
 
+mod choice;
 #[cfg(feature = "demo")]
 pub mod cublas;
+mod estimate;
 mod fitting;
 mod hopper;
-mod long_rows;
 mod padding;
 mod plan;
 #[cfg(feature = "demo")]

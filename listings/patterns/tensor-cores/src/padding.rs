@@ -30,7 +30,7 @@ fn pitch(operand: &Operand) -> usize {
 
 /// About how much longer a product takes if `elements` of its operands are copied first.
 pub(crate) fn nanoseconds(elements: usize) -> f64 {
-    2000.0 + elements as f64 * 0.0015
+    if elements == 0 { 0.0 } else { 2000.0 + elements as f64 * 0.0015 }
 }
 
 /// The blocks that copy `operand`, each of which fills `THREADS` chunks.

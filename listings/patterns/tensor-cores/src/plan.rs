@@ -6,9 +6,10 @@ use anyhow::{Result, bail};
 use cudarc::driver::{CudaStream, CudaView, CudaViewMut};
 use half::bf16;
 use kernels::tensor_cores::SPLIT_K;
-use matmul::engine::{self, Problem, Scratch, Workshop};
+use matmul::engine::{self, Memo, Problem, Scratch, Workshop};
 use matmul::{Column, Matrix, MatrixMut, Shape};
 
+use crate::choice::Choice;
 use crate::padding;
 use crate::route::Route;
 use crate::variant::Variant;
@@ -32,7 +33,8 @@ pub fn multiply(a: &Matrix<bf16>, b: &Matrix<bf16>) -> Result<Column<bf16>> {
 pub struct Gemm {
     /// For `Auto`, the card's top rung.
     rung: Variant,
-    chooses: bool,
+    /// Only `Auto` has any.
+    choices: Option<Memo<Choice>>,
     workshop: Workshop,
 }
 
@@ -43,7 +45,7 @@ impl Gemm {
         use Variant::*;
         let splits = matches!(
             variant,
-            CudaCores | MmaSync | SplitK | MatrixVector | LongRows | Auto
+            CudaCores | MmaSync | SplitK | MatrixVector | OneVector | Auto
         );
         Self::with(
             stream,
@@ -72,7 +74,8 @@ impl Gemm {
         }
         let chooses = variant == Variant::Auto;
         let rung = if chooses { Variant::top(stream.context())? } else { variant };
-        Ok(Self { rung, chooses, workshop: Workshop::new(stream, SPLIT_K, scratch)? })
+        let choices = chooses.then(Memo::default);
+        Ok(Self { rung, choices, workshop: Workshop::new(stream, SPLIT_K, scratch)? })
     }
 
     /// Compiles the kernels for row-major matrices of `shape`, so that its first launch
@@ -139,12 +142,14 @@ impl Gemm {
 
     fn route(&self, problem: &Problem) -> Result<Route> {
         let card = self.workshop.card();
-        let rung = match self.rung {
+        let choice = match &self.choices {
             // With no steps there is nothing to make a tensor map of, only zeros to write.
-            _ if problem.shape.k == 0 => Variant::MatrixVector,
-            top if self.chooses => top.fit(problem, card.sms)?,
-            named => named,
+            _ if problem.shape.k == 0 => Choice::Rung(Variant::MatrixVector),
+            Some(memo) => {
+                memo.get(problem, || Choice::best(self.rung, problem, card.sms))?
+            }
+            None => Choice::Rung(self.rung),
         };
-        Route::new(rung, problem, card)
+        choice.route(problem, card)
     }
 }

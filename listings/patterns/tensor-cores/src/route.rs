@@ -5,12 +5,12 @@ use cudarc::driver::{DeviceRepr, PushKernelArg};
 use kernels::tensor_cores::*;
 use matmul::engine::cost::{Cost, cheapest};
 use matmul::engine::{
-    Card, Operand, Problem, Recipe, Tiling, Workshop, tiles, vectors,
+    Card, Operand, Problem, Recipe, Tiling, Workshop, few_vectors, one_vector, tiles,
+    vectors,
 };
 
-use crate::fitting::{self, Cuts, Fit};
+use crate::fitting::{self, Cut, Fit};
 use crate::hopper::{self, LARGE, NARROW, PAIR, Tile};
-use crate::long_rows;
 use crate::padding::pad;
 use crate::slices::Slices;
 use crate::variant::Variant::{self, *};
@@ -24,10 +24,8 @@ pub(crate) struct Route {
 
 /// What a kernel takes, and how it loads A and B.
 enum Kind {
-    /// The arguments of `matrix_vector.cu`.
-    Vectors(vectors::Product),
-    /// Those of `long_rows.cu`.
-    Rows(long_rows::LongRows),
+    /// The arguments of `matrix_vector.cu` and `one_vector.cu`.
+    Vectors(Box<vectors::Product>),
     /// Operands of any alignment, and a tiling.
     Elements,
     /// Operands in whole runs of these lengths, and a tiling.
@@ -38,7 +36,7 @@ enum Kind {
     Boxes(Tile),
     /// Tensor maps and a tiling, on a persistent grid.
     Resident(Tile),
-    /// The same, with two maps of each operand.
+    /// The same with two maps of each operand, or those maps for a cluster that pools.
     Strips(Tile),
 }
 
@@ -76,11 +74,8 @@ impl Route {
             let recipe = tile.resident_recipe(source, problem, &tiling);
             Ok(Self { recipe, tiling, kind: Kind::Resident(tile) })
         };
-        let fitted = |source, cuts| {
-            let Fit { tile, tiling, .. } = fitting::choose(problem, sms, cuts)?;
-            let recipe = tile.fitted_recipe(source, problem, &tiling);
-            Ok(Self { recipe, tiling, kind: Kind::Strips(tile) })
-        };
+        let fitted =
+            |cuts| Ok(Self::fitted(problem, fitting::choose(problem, sms, cuts)?));
         match rung {
             CudaCores => {
                 let (tile, tiling) = tiles::choose(problem, card, true)?;
@@ -99,29 +94,39 @@ impl Route {
             NarrowTiles => boxes(NARROW, NARROW.recipe(NARROW_TILES, problem)),
             Persistent => resident(PERSISTENT, LARGE),
             Clusters => resident(CLUSTERS, PAIR),
-            FittedTiles => fitted(FITTED_TILES, Cuts::Whole),
-            SplitK | Auto => fitted(FITTED_TILES, Cuts::MaySplit),
-            TurnedTiles => fitted(TURNED_TILES, Cuts::Turned),
+            FittedTiles => fitted(&[Cut::Whole]),
+            SplitK | Auto => fitted(&[Cut::Whole, Cut::Split]),
+            PooledSums => fitted(&[Cut::Pooled]),
+            TurnedTiles => fitted(&[Cut::Turned]),
+            SharedLoads => fitted(&[Cut::Shared]),
             SlicedK => {
                 let (slices, _) = Slices::choose(problem, sms);
                 let (recipe, tiling) =
                     (slices.recipe(problem), slices.tiling(problem)?);
                 Ok(Self { recipe, tiling, kind: Kind::Elements })
             }
-            LongRows => match long_rows::LongRows::new(problem) {
-                Some(rows) => {
-                    let (recipe, tiling) =
-                        (long_rows::recipe(), Tiling::new(shape, [1, 1])?);
-                    Ok(Self { recipe, tiling, kind: Kind::Rows(rows) })
-                }
-                None => Self::new(MatrixVector, problem, card),
-            },
-            MatrixVector => {
-                let product = vectors::Product::new(MATRIX_VECTOR, problem, sms)?;
-                let (recipe, tiling) = (product.recipe.clone(), product.tiling);
-                Ok(Self { recipe, tiling, kind: Kind::Vectors(product) })
+            OneVector if one_vector::takes(shape) => {
+                one_vector::product(ONE_VECTOR, problem, sms).map(Self::vectors)
+            }
+            MatrixVector | OneVector => {
+                few_vectors::product(MATRIX_VECTOR, problem, sms).map(Self::vectors)
             }
         }
+    }
+
+    /// The route of one way of fitting Hopper's tiles.
+    pub fn fitted(problem: &Problem, Fit { tile, tiling, .. }: Fit) -> Self {
+        let recipe = match (tile.pool, tile.turned) {
+            (1, false) => tile.fitted_recipe(FITTED_TILES, problem, &tiling),
+            (1, true) => tile.fitted_recipe(TURNED_TILES, problem, &tiling),
+            _ => tile.pooled_recipe(POOLED_SUMS, problem),
+        };
+        Self { recipe, tiling, kind: Kind::Strips(tile) }
+    }
+
+    fn vectors(product: vectors::Product) -> Self {
+        let (recipe, tiling) = (product.recipe.clone(), product.tiling);
+        Self { recipe, tiling, kind: Kind::Vectors(Box::new(product)) }
     }
 
     fn wmma(problem: &Problem) -> Result<Self> {
@@ -167,7 +172,7 @@ impl Route {
     pub fn needs_padding(&self, problem: &Problem) -> [bool; 2] {
         let operands = [problem.a, problem.b];
         [0, 1].map(|i| match self.kind {
-            Kind::Vectors(_) | Kind::Rows(_) | Kind::Elements => false,
+            Kind::Vectors(_) | Kind::Elements => false,
             Kind::Runs(runs) => !operands[i].comes_in(runs[i], 2),
             Kind::Squares => !operands[i].comes_in(pad::CHUNK, 2),
             // The copy engine can stop in the middle of a chunk.
@@ -183,7 +188,7 @@ impl Route {
     /// # Safety
     ///
     /// The route must have been made for `problem`, whose matrices must be of `bf16` and
-    /// alive. Only `MatrixVector` and `CudaCores` may have a `k` of 0.
+    /// alive. Only the rungs for vectors and `CudaCores` may have a `k` of 0.
     pub unsafe fn launch(&self, workshop: &Workshop, problem: &Problem) -> Result<()> {
         let Self { recipe, tiling, kind } = self;
         let mut problem = *problem;
@@ -199,7 +204,6 @@ impl Route {
         unsafe {
             match kind {
                 Kind::Vectors(product) => product.launch(workshop),
-                Kind::Rows(rows) => rows.launch(workshop),
                 Kind::Elements | Kind::Runs(_) => {
                     tiles::launch(workshop, recipe, *tiling, problem)
                 }
@@ -214,6 +218,12 @@ impl Route {
                         ((recipe, *tile, *tiling), tile.maps(problem)?);
                     hopper::launch_resident(workshop, kernel, &maps, problem, early)
                 }
+                Kind::Strips(tile) if tile.pool > 1 => hopper::launch_pooled(
+                    workshop,
+                    (recipe, *tile, *tiling),
+                    problem,
+                    early,
+                ),
                 Kind::Strips(tile) => {
                     let (kernel, maps) =
                         ((recipe, *tile, *tiling), tile.strip_maps(problem)?);

@@ -3,15 +3,17 @@
 use anyhow::Result;
 use cudarc::driver::DeviceRepr;
 use hopper_kit::TensorMap;
-use kernels::tensor_cores::persistent::PANEL;
 use matmul::engine::Operand;
 
 // ANCHOR: map_of
-/// Describes `matrix`, in boxes that are `box_rows` high and a panel wide.
-pub(crate) fn map_of(matrix: Operand, box_rows: usize) -> Result<TensorMap> {
+/// Describes `matrix`, in boxes of `rows` by `columns`.
+pub(crate) fn map_of(
+    matrix: Operand,
+    [rows, columns]: [usize; 2],
+) -> Result<TensorMap> {
     let sides = [matrix.columns as usize, matrix.rows as usize];
     let strides = [1, matrix.pitch as usize];
-    TensorMap::new(matrix.data, sides, strides, [PANEL as u32, box_rows as u32])
+    TensorMap::new(matrix.data, sides, strides, [columns as u32, rows as u32])
 }
 // ANCHOR_END: map_of
 

@@ -23,8 +23,8 @@ pub struct Cost {
 }
 
 /// The nanoseconds for the second kernel of a split product, and for each sum that it adds.
-const ADDING: f64 = 2200.0;
-const EACH_SUM: f64 = 0.0015;
+const ADDING: f64 = 1800.0;
+const EACH_SUM: f64 = 0.0012;
 
 impl Cost {
     /// The time for `tiling`, of whose parts `tails` are done by SMs with nothing else.
@@ -103,8 +103,8 @@ pub fn cheapest<T: Copy>(
     }))
 }
 
-/// The first of the choices that take the least time.
-pub(super) fn least<T>(
+/// The first of the choices that take the least time. It fails if there are none.
+pub fn least<T>(
     choices: impl Iterator<Item = (f64, T, Tiling)>,
 ) -> Result<(T, Tiling)> {
     let best = choices.min_by(|a, b| a.0.total_cmp(&b.0));

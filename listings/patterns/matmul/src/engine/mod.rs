@@ -8,6 +8,9 @@ mod adding;
 mod card;
 pub mod catalogue;
 pub mod cost;
+pub mod few_vectors;
+mod memo;
+pub mod one_vector;
 mod problem;
 pub mod tiles;
 mod tiling;
@@ -15,6 +18,7 @@ pub mod vectors;
 mod workshop;
 
 pub use card::Card;
+pub use memo::Memo;
 pub use problem::{Operand, Output, Problem, into_new_column, packed};
 pub use tiling::Tiling;
 pub use workshop::{Kernel, Recipe, Scratch, Workshop};

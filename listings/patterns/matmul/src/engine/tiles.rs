@@ -95,13 +95,13 @@ fn even(
 /// estimate of `time`, or `None` if it spoils the tiling.
 fn unfairness(tile: Tile, tiling: &Tiling, time: f64, sms: usize) -> Option<f64> {
     let parts = tiling.split_tiles() * tiling.parts();
-    let just_overflows = tiling.jobs().div_ceil(sms) == tile.resident + 1;
-    match parts {
+    let just_overflows = (tiling.jobs() - parts).div_ceil(sms) == tile.resident + 1;
+    match () {
         _ if tile.resident == 1 => Some(0.0),
-        // Short blocks end together, and the first SMs to be free take all that are left.
-        0 if just_overflows => Some((time / 10.0).min(5000.0)),
         // With a wave of parts behind the whole tiles, some SM gets a whole one too many.
         _ if parts >= sms && parts < tiling.jobs() => None,
+        // Short blocks end together, and the first SMs to be free take all that are left.
+        _ if just_overflows => Some((time / 10.0).min(5000.0)),
         _ => Some(0.0),
     }
 }

@@ -40,7 +40,11 @@ impl Tiling {
         let (down, across) = (m.div_ceil(rows), n.div_ceil(columns));
         let tiles = down.checked_mul(across).filter(|&tiles| tiles <= MOST_TILES);
         let whole = tiles.context("C has over 2^30 tiles; split it into pieces")?;
-        let band = down.min(BAND_ROWS / rows);
+        // ANCHOR: band
+        // Neighbouring blocks should share the larger operand, so a tall C that is no wider
+        // than a band is numbered along its rows.
+        let band = if m > n && n <= BAND_ROWS { 1 } else { down.min(BAND_ROWS / rows) };
+        // ANCHOR_END: band
         let [rows, columns, down, across, band, k, whole] =
             [rows, columns, down, across, band, k, whole].map(|number| number as i32);
         let (scratch, parts, depth) = (0, 1, k);
@@ -74,6 +78,16 @@ impl Tiling {
     /// The tiles of C.
     pub fn tiles(&self) -> usize {
         self.down as usize * self.across as usize
+    }
+
+    /// The tiles in a column of C, and in a row.
+    pub fn sides(&self) -> [usize; 2] {
+        [self.down as usize, self.across as usize]
+    }
+
+    /// Whether successive tiles need the same rows of A, and whether the same columns of B.
+    pub fn neighbours_share(&self) -> [bool; 2] {
+        [self.band == 1 && self.across > 1, self.band > 1]
     }
 
     /// The tiles that are in parts.

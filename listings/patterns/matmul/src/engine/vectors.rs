@@ -1,31 +1,16 @@
-//! A matrix times a few vectors, which are the rows of A or the columns of B.
+//! A product seen as a matrix times vectors, which are the rows of A or the columns of B.
 
 use anyhow::Result;
 use cudarc::driver::{DeviceRepr, PushKernelArg};
-use kernels::matmul::matrix_vector::{THREADS, WARPS};
 
 use super::problem::{Operand, Output, Problem};
 use super::tiling::Tiling;
 use super::workshop::{Recipe, Workshop};
 use crate::shape::Shape;
 
-/// The most vectors that a block takes. Any more need another pass over the matrix.
-pub const MOST_VECTORS: usize = 8;
-
-/// With fewer steps, a split saves less than its second kernel costs.
-const DEEP: usize = 2048;
-/// The blocks that it takes to keep an SM's share of the memory busy.
-const BLOCKS_AN_SM: usize = 4;
-
-/// Whether C is so thin that its tiles would be mostly empty, and k long enough to keep
-/// this kernel's threads busy.
-pub fn suit(Shape { m, n, k }: Shape) -> bool {
-    m.min(n) <= MOST_VECTORS && k >= 128
-}
-
-/// The `Vectors` of `kernels/matmul/matrix_vector.cu`.
+/// The `Vectors` of `kernels/matmul/vectors.cuh`.
 #[repr(C)]
-struct Vectors {
+pub(super) struct Vectors {
     data: u64,
     count: i32,
     pitch: i32,
@@ -35,21 +20,28 @@ struct Vectors {
 // SAFETY: it holds only numbers, laid out as in C.
 unsafe impl DeviceRepr for Vectors {}
 
-/// A problem, recast for `matrix_vector.cu`.
-pub struct Product {
-    /// How to compile the kernel.
-    pub recipe: Recipe,
-    /// Its jobs.
-    pub tiling: Tiling,
-    vectors: Vectors,
-    matrix: Operand,
+impl Vectors {
+    /// Whether each has no gaps, and starts on a multiple of `width` elements.
+    pub fn start_on(&self, width: usize, element_bytes: usize) -> bool {
+        self.stride == 1
+            && self.data.is_multiple_of((width * element_bytes) as u64)
+            && (self.count == 1 || (self.pitch as usize).is_multiple_of(width))
+    }
+}
+
+/// A problem whose `m` counts the vectors, and whose `n` the outputs for each.
+pub(super) struct Recast {
+    pub shape: Shape,
+    pub vectors: Vectors,
+    pub matrix: Operand,
+    /// Whether the matrix's stored rows run along k.
+    pub along_k: bool,
+    pub element_bytes: usize,
     c: Output,
 }
 
-impl Product {
-    /// Recasts `problem` for `source`, which is or includes `matrix_vector.cu`, on a card
-    /// of `sms` SMs.
-    pub fn new(source: &'static str, problem: &Problem, sms: usize) -> Result<Self> {
+impl Recast {
+    pub fn new(problem: &Problem) -> Self {
         // ANCHOR: recast
         let Problem { shape: Shape { m, n, k }, a, b, element_bytes, .. } = *problem;
         let [a_along_k, b_along_k] = [!problem.transposed[0], problem.transposed[1]];
@@ -62,34 +54,33 @@ impl Product {
         let (pitch, stride) = if few_along_k { (few.pitch, 1) } else { (1, few.pitch) };
         let vectors = Vectors { data: few.data, count: shape.m as i32, pitch, stride };
         // ANCHOR_END: recast
+        Self { shape, vectors, matrix, along_k, element_bytes, c }
+    }
 
-        let few = shape.m.next_power_of_two().min(MOST_VECTORS);
-        let outputs = if along_k { WARPS * few.min(4) } else { 32 };
-        // Between two barriers a block reads 128 bytes a thread.
-        let chunk = THREADS * 128 / element_bytes / outputs;
-        let recipe = Recipe {
-            source,
-            entry: "matmul",
-            defines: vec![
-                ("FEW", few),
-                ("ALONG_K", along_k.into()),
-                ("IN_QUADS", matrix.comes_in(4, element_bytes).into()),
-            ],
-            sizes: vec![
-                ("OUTPUTS", outputs),
-                ("CHUNK", chunk),
-                ("sizeof(Element)", element_bytes),
-            ],
-            threads: THREADS,
-            shared_bytes: 0,
-        };
-        let mut tiling = Tiling::new(shape, [few, outputs])?;
-        if k >= DEEP {
-            let parts =
-                (BLOCKS_AN_SM * sms / tiling.tiles()).clamp(1, k.div_ceil(2 * chunk));
-            tiling = tiling.split(usize::MAX, parts, chunk);
-        }
-        Ok(Self { recipe, tiling, vectors, matrix, c })
+    pub fn matrix_bytes(&self) -> usize {
+        (self.shape.n * self.shape.k).saturating_mul(self.element_bytes)
+    }
+}
+
+/// A recast problem, with its kernel and its launch.
+pub struct Product {
+    /// How to compile the kernel.
+    pub recipe: Recipe,
+    /// Its jobs.
+    pub tiling: Tiling,
+    grid: [usize; 3],
+    recast: Recast,
+}
+
+impl Product {
+    /// `grid` must have a block for each job, as the recipe's kernel numbers them.
+    pub(super) fn of(
+        recast: Recast,
+        recipe: Recipe,
+        tiling: Tiling,
+        grid: [usize; 3],
+    ) -> Self {
+        Self { recipe, tiling, grid, recast }
     }
 
     /// Queues the product.
@@ -97,17 +88,20 @@ impl Product {
     /// # Safety
     ///
     /// The problem's matrices must be alive, and have the workshop's element type. The
-    /// recipe and the tiling must be as `new` made them.
+    /// recipe and the tiling must be as they were made.
     pub unsafe fn launch(&self, workshop: &Workshop) -> Result<()> {
+        let (Recast { vectors, matrix, c, .. }, [x, y, z]) = (&self.recast, self.grid);
         let kernel = workshop.kernel(&self.recipe)?;
+        let mut config = kernel.config(x)?;
+        (config.grid_dim.1, config.grid_dim.2) = (y.try_into()?, z.try_into()?);
         let multiply = |tiling: &Tiling| {
             let mut launch = workshop.stream().launch_builder(&kernel.function);
-            launch.arg(&self.vectors).arg(&self.matrix).arg(&self.c).arg(tiling);
+            launch.arg(vectors).arg(matrix).arg(c).arg(tiling);
             // SAFETY: the arguments match the kernel's, which guards every edge.
-            unsafe { launch.launch(kernel.config(tiling.jobs())?) }?;
+            unsafe { launch.launch(config) }?;
             Ok(())
         };
         // SAFETY: the caller vouches for C, and each job has a block.
-        unsafe { workshop.run(self.tiling, &self.c, &multiply) }
+        unsafe { workshop.run(self.tiling, c, &multiply) }
     }
 }

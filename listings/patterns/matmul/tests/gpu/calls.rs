@@ -48,7 +48,7 @@ pub fn replays_in_a_graph(_: &Arc<CudaStream>) -> Result<()> {
     // SAFETY: everything is made and used on one stream.
     unsafe { context.disable_event_tracking() };
     let stream = context.new_stream()?;
-    let shape = Shape { m: 19, n: 19, k: 2500 };
+    let shape = Shape { m: 31, n: 31, k: 2500 };
     let ones = stream.clone_htod(&vec![1.0f32; shape.m * shape.k])?;
     let (ones, mut c) = (ones.as_view(), stream.alloc_zeros(shape.m * shape.n)?);
     let matmul = Matmul::new(&stream, Variant::Auto)?;
@@ -63,7 +63,8 @@ pub fn replays_in_a_graph(_: &Arc<CudaStream>) -> Result<()> {
 
 pub fn picks_a_rung_for_the_shape(stream: &Arc<CudaStream>) -> Result<()> {
     for (shape, want) in [
-        ([8192, 1, 8192], Variant::MatrixVector),
+        ([8192, 1, 8192], Variant::OneVector),
+        ([16, 16, 16], Variant::OneVector),
         ([2, 8192, 8192], Variant::MatrixVector),
         ([32, 32, 1 << 20], Variant::SplitK),
         ([8192, 8192, 16], Variant::FittedTiles),

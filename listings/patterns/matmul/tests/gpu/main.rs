@@ -17,9 +17,14 @@ fn main() -> Result<ExitCode> {
         Test::gpu(move |stream| matches_the_cpu(stream, variant))
             .named(format!("matches_the_cpu::{}", harness::name(variant)))
     });
+    let layouts =
+        [Variant::SplitK, Variant::MatrixVector, Variant::Auto].map(|variant| {
+            Test::gpu(move |stream| takes_any_layout(stream, variant))
+                .named(format!("takes_any_layout::{}", harness::name(variant)))
+        });
     gpu_test::run(
-        rungs.chain([
-            Test::gpu(takes_any_layout),
+        rungs.chain(layouts).chain([
+            Test::gpu(one_vector_takes_short_rows_and_long),
             Test::gpu(each_tile_works_whole_and_split),
             Test::gpu(a_split_product_repeats),
             Test::host(tails_go_to_the_idle_sms),

@@ -47,9 +47,8 @@ pub fn matches_the_cpu(stream: &Arc<CudaStream>, variant: Variant) -> Result<()>
     Ok(())
 }
 
-pub fn takes_any_layout(stream: &Arc<CudaStream>) -> Result<()> {
-    let (matmul, mut rng) =
-        (Matmul::new(stream, Variant::Auto)?, data::Rng::with_seed(1));
+pub fn takes_any_layout(stream: &Arc<CudaStream>, variant: Variant) -> Result<()> {
+    let (matmul, mut rng) = (Matmul::new(stream, variant)?, data::Rng::with_seed(1));
     for transposes in TRANSPOSES {
         for sides in [[36, 40, 24], [35, 33, 21], [4, 44, 300], [37, 3, 261], [2, 3, 0]]
         {
@@ -59,6 +58,22 @@ pub fn takes_any_layout(stream: &Arc<CudaStream>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// From a thread for each sum to several blocks, in wide loads and in single ones.
+pub fn one_vector_takes_short_rows_and_long(stream: &Arc<CudaStream>) -> Result<()> {
+    let matmul = Matmul::new(stream, Variant::OneVector)?;
+    let shapes =
+        [[1, 700, 4], [1, 68, 100], [2, 8, 4200], [1, 4, 70_000], [2, 3, 66_001]];
+    let cases = Vec::from_iter(
+        shapes.into_iter().flat_map(|sides| [(sides, false), (sides, true)]),
+    );
+    cases.into_par_iter().try_for_each(|(sides, along_k)| {
+        let storage =
+            [false, along_k, false].map(|transposed| Storage { transposed, gap: 0 });
+        let product = Product { factors: SCALED, storage, ..Product::plain(sides) };
+        product.check(stream, &matmul).map(drop)
+    })
 }
 
 /// The choice would need a large product to reach most tiles, so this names each one.
@@ -150,9 +165,11 @@ pub fn stress_an_uneven_split(stream: &Arc<CudaStream>) -> Result<()> {
 
 pub fn a_split_product_repeats(stream: &Arc<CudaStream>) -> Result<()> {
     let matmul = Matmul::new(stream, Variant::Auto)?;
-    for (sides, rung) in
-        [([19, 21, 2500], Variant::SplitK), ([1, 33, 5000], Variant::MatrixVector)]
-    {
+    for (sides, rung) in [
+        ([31, 29, 2500], Variant::SplitK),
+        ([33, 4, 5000], Variant::MatrixVector),
+        ([1, 33, 20_000], Variant::OneVector),
+    ] {
         check::equal(&[Variant::best(stream.context(), sides.into())?], &[rung])?;
         let product = Product { factors: SCALED, ..Product::plain(sides) };
         check::identical(
@@ -238,7 +255,9 @@ pub fn is_right_past_2_to_the_31_elements(stream: &Arc<CudaStream>) -> Result<()
         stream.memcpy_htod(&last_row, &mut a.slice_mut((ROWS - 1) * k..))?;
         let (b, mut c) = (stream.clone_htod(&host_b)?, stream.alloc_zeros(ROWS * n)?);
         let (a, b) = (Matrix::new(&a, [ROWS, k])?, Matrix::new(&b, [k, n])?);
-        for variant in [Coalesced, Coarsened, Pipelined, FittedTiles, MatrixVector] {
+        for variant in
+            [Coalesced, Coarsened, Pipelined, FittedTiles, MatrixVector, OneVector]
+        {
             data::poison(&mut c)?;
             let output = &mut MatrixMut::new(c.as_view_mut(), [ROWS, n])?;
             Matmul::new(stream, variant)?.gemm(1.0, &a, &b, 0.0, output)?;

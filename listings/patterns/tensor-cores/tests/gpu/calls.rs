@@ -37,9 +37,9 @@ pub fn replays_in_a_graph(_: &Arc<CudaStream>) -> Result<()> {
     let context = cuda_kit::open(0)?;
     // SAFETY: everything is made and used on one stream.
     unsafe { context.disable_event_tracking() };
-    let (stream, shape) = (context.new_stream()?, Shape { m: 19, n: 19, k: 4096 });
+    let (stream, shape) = (context.new_stream()?, Shape { m: 19, n: 19, k: 16_384 });
     let (mut ab, mut c) =
-        (stream.alloc_zeros(19 * 4096)?, stream.alloc_zeros(19 * 19)?);
+        (stream.alloc_zeros(19 * shape.k)?, stream.alloc_zeros(19 * 19)?);
     let gemm = Gemm::new(&stream, Variant::Auto)?;
     stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
     gemm.launch(shape, &ab.as_view(), &ab.as_view(), &mut c.as_view_mut())?;
@@ -50,7 +50,7 @@ pub fn replays_in_a_graph(_: &Arc<CudaStream>) -> Result<()> {
     [1.0, 2.0].into_iter().try_for_each(|x| {
         stream.memcpy_htod(&vec![bf16::from_f32(x); ab.len()], &mut ab)?;
         graph.launch()?;
-        check::each(&stream.clone_dtoh(&c)?, |_| bf16::from_f32(4096.0 * x * x))
+        check::each(&stream.clone_dtoh(&c)?, |_| bf16::from_f32(16_384.0 * x * x))
     })
 }
 
@@ -120,10 +120,17 @@ pub fn compiles_to_the_instructions_that_the_chapter_describes() -> Result<()> {
 
 /// A compiler that cannot follow the sums warns, and waits after every `wgmma`.
 pub fn the_compiler_lets_wgmma_overlap() -> Result<()> {
-    use kernels::tensor_cores::{CLUSTERS, FITTED_TILES, SPECIALISED, TURNED_TILES};
-    let turned = cuda_kit::Defines::new().set("TILE_COLUMNS", 144).around(TURNED_TILES);
+    use kernels::tensor_cores::{
+        CLUSTERS, FITTED_TILES, POOLED_SUMS, SPECIALISED, TURNED_TILES,
+    };
+    let turned = cuda_kit::Defines::new()
+        .set("TILE_COLUMNS", 144)
+        .set("CLUSTER", 2)
+        .around(TURNED_TILES);
     let split = cuda_kit::Defines::new().set("SPLIT", 1).set("TILE_COLUMNS", 64);
-    for source in [SPECIALISED, CLUSTERS, &split.around(FITTED_TILES), &turned] {
+    for source in
+        [SPECIALISED, CLUSTERS, POOLED_SUMS, &split.around(FITTED_TILES), &turned]
+    {
         let (_, warnings) = cuda_kit::compile_afresh(Format::Cubin, source, "sm_90a")?;
         ensure!(warnings.is_empty(), "{warnings}");
     }

@@ -11,7 +11,7 @@ use calls::*;
 use cudarc::driver::CudaStream;
 use gpu_test::Test;
 use results::*;
-use tensor_cores::Variant;
+use tensor_cores::Variant::{self, *};
 
 fn main() -> Result<ExitCode> {
     let mut tests = vec![
@@ -35,13 +35,19 @@ fn main() -> Result<ExitCode> {
     ];
     for &variant in Variant::ALL {
         tests.push(of(variant, "matches_the_cpu", matches_the_cpu));
-        if variant != Variant::Wmma {
+        if variant != Wmma {
             tests.push(of(variant, "takes_transposes", takes_transposes));
         }
     }
-    for variant in
-        [Variant::MmaSync, Variant::TurnedTiles, Variant::SlicedK, Variant::Auto]
-    {
+    tests.push(of(
+        TurnedTiles,
+        "turned_tiles_come_in_every_width",
+        turned_tiles_come_in_every_width,
+    ));
+    for variant in [FittedTiles, PooledSums, TurnedTiles, SharedLoads] {
+        tests.push(of(variant, "strips_end_at_any_chunk", strips_end_at_any_chunk));
+    }
+    for variant in [MmaSync, PooledSums, TurnedTiles, SharedLoads, SlicedK, Auto] {
         let test =
             of(variant, "stress_any_shape_and_layout", stress_any_shape_and_layout);
         tests.push(test.needs_hardware("this many products"));

@@ -70,7 +70,7 @@ pub fn takes_transposes(stream: &Arc<CudaStream>, variant: Variant) -> Result<()
 }
 
 pub fn long_rows_take_a_vector_on_either_side(stream: &Arc<CudaStream>) -> Result<()> {
-    let gemm = Gemm::new(stream, Variant::LongRows)?;
+    let gemm = Gemm::new(stream, Variant::OneVector)?;
     let stored = |transposed, gap| Storage { transposed, gap };
     let (plain, turned) = (stored(false, 0), stored(true, 0));
     for k in [8, 4104] {
@@ -79,7 +79,7 @@ pub fn long_rows_take_a_vector_on_either_side(stream: &Arc<CudaStream>) -> Resul
             ([5, 1, k], [stored(false, 8), turned, stored(false, 3)], [0, 0, 1]),
             ([1, 5, k], [plain, stored(true, 16), plain], [0; 3]),
             ([1, 5, k], [turned, turned, plain], [0; 3]),
-            // A vector with gaps, or off a chunk, is left to the general kernel.
+            // A vector with gaps, or off a chunk, is read an element at a time.
             ([5, 1, k], [plain, stored(false, 1), plain], [0; 3]),
             ([5, 1, k], PLAIN, [0, 2, 0]),
         ] {
@@ -89,12 +89,47 @@ pub fn long_rows_take_a_vector_on_either_side(stream: &Arc<CudaStream>) -> Resul
     Ok(())
 }
 
-/// On 132 SMs these call for the tallest tile, and for turned tiles.
+/// On 132 SMs these call for the tallest tile, for turned tiles, for shared loads in pairs
+/// and in fours, and for pooled sums.
 pub fn the_default_takes_awkward_waves(stream: &Arc<CudaStream>) -> Result<()> {
     let gemm = Gemm::new(stream, Variant::Auto)?;
-    let shapes = [[2100, 2112, 320], [1530, 1536, 512]];
+    let shapes = [
+        [2100, 2112, 320],
+        [1530, 1536, 512],
+        [2200, 2200, 520],
+        [120, 5000, 1736],
+        [30, 1536, 4096],
+    ];
     shapes.into_par_iter().try_for_each(|sides| {
         check_product(stream, &gemm, sides, PLAIN, [0; 3]).map(drop)
+    })
+}
+
+/// C is one row of turned tiles, with a column of them for each of 132 SMs.
+pub fn turned_tiles_come_in_every_width(
+    stream: &Arc<CudaStream>,
+    variant: Variant,
+) -> Result<()> {
+    let gemm = Gemm::new(stream, variant)?;
+    (1..=16).into_par_iter().try_for_each(|sixteens| {
+        let columns = 132 * 64 * (1 + sixteens % 3) - 8;
+        let sides = [16 * sixteens - 3, columns, 72];
+        check_product(stream, &gemm, sides, PLAIN, [0; 3]).map(drop)
+    })
+}
+
+/// The last box of a strip is cut to each width, along k and across it. With these sides a
+/// cluster also has blocks with nothing of C, and parts of unequal length.
+pub fn strips_end_at_any_chunk(
+    stream: &Arc<CudaStream>,
+    variant: Variant,
+) -> Result<()> {
+    let gemm = Gemm::new(stream, variant)?;
+    (1..=16).into_par_iter().try_for_each(|chunks| {
+        let [a, b] = TRANSPOSES[chunks % 4];
+        let storage = [a, b, false].map(|transposed| Storage { transposed, gap: 0 });
+        let sides = [8 * (chunks * 7 % 41), 8 * chunks, 8 * (chunks * chunks + 2)];
+        check_product(stream, &gemm, sides, storage, [0; 3]).map(drop)
     })
 }
 
