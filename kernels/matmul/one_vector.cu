@@ -11,7 +11,7 @@
 #define SHARERS 32 // The threads that share an output, which are a power of two.
 #define GROUPS 8   // The sets of those in a block. Likewise.
 #define ALONG_K 1  // Whether the matrix's stored rows run along k.
-// The elements in a load, which are 1 or 16 bytes' worth. The stored rows must be
+// The elements in a load, a power of two up to 16 bytes' worth. The stored rows must be
 // whole, aligned runs. So must the vectors, if the rows run along k.
 #define RUN 1
 #define AT_ONCE 4 // The runs that a thread asks for before it uses any.

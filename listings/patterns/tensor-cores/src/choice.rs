@@ -36,9 +36,12 @@ impl Choice {
             return Ok(Self::Rung(OneVector));
         }
         let (_, in_slices) = Slices::choose(problem, sms);
-        let in_boxes = top == SplitK && [a, b].iter().all(|it| it.starts_on(CHUNK, 2));
         let is_brief = has_tensor_cores && in_slices < BRIEF;
-        if few_vectors::suit(shape) && !in_boxes && !is_brief {
+        // Hopper's tiles win if they can read the matrix as it lies, or the vectors are many.
+        let matrix = if shape.m < shape.n { b } else { a };
+        let tiles_win =
+            top == SplitK && (matrix.starts_on(CHUNK, 2) || shape.m.min(shape.n) > 4);
+        if few_vectors::suit(shape) && !tiles_win && !is_brief {
             return Ok(Self::Rung(MatrixVector));
         }
         if !has_tensor_cores {

@@ -26,8 +26,9 @@ pub fn takes(Shape { m, n, .. }: Shape) -> bool {
 pub fn suits(problem: &Problem) -> bool {
     let Shape { m, n, k } = problem.shape;
     let recast = Recast::new(problem);
-    // Loads of a single element cannot keep up with a large matrix.
-    let keeps_up = run(&recast) > 1 || recast.matrix_bytes() < LARGE;
+    // Narrow loads cannot keep up with a large matrix.
+    let keeps_up =
+        run(&recast) * recast.element_bytes >= 8 || recast.matrix_bytes() < LARGE;
     // Each element of a vector with gaps costs a sector.
     let most_work = if recast.vectors.start_on(1, recast.element_bytes) {
         1 << 21
@@ -39,11 +40,17 @@ pub fn suits(problem: &Problem) -> bool {
 }
 // ANCHOR_END: suits
 
-/// The elements in a load: 16 bytes of them if the alignment allows, or else one.
-fn run(Recast { vectors, matrix, along_k, element_bytes, .. }: &Recast) -> usize {
-    let wide = 16 / element_bytes;
-    let vectors_allow = !along_k || vectors.start_on(wide, *element_bytes);
-    if matrix.comes_in(wide, *element_bytes) && vectors_allow { wide } else { 1 }
+/// The most elements that the alignment allows in one load, up to 16 bytes of them.
+fn run(&Recast { ref vectors, matrix, along_k, element_bytes, .. }: &Recast) -> usize {
+    let is_allowed = |&run: &usize| {
+        matrix.comes_in(run, element_bytes)
+            && (!along_k || vectors.start_on(run, element_bytes))
+    };
+    [16, 8, 4]
+        .into_iter()
+        .map(|bytes| bytes / element_bytes)
+        .find(is_allowed)
+        .unwrap_or(1)
 }
 
 /// How a block's threads are arranged.
@@ -52,14 +59,13 @@ struct Team {
     sharers: usize,
     /// The sets of sharers in a block.
     groups: usize,
-    /// The runs that a thread asks for together.
-    at_once: usize,
     /// Whether blocks should also share each sum.
     splits: bool,
 }
 
 // ANCHOR: along
-/// The team for `rows` of `runs` each, which run along k.
+/// The team for `rows` of `runs` each, which run along k. A thread asks for
+/// `at_once` of those together.
 fn along(rows: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     let for_one_round = runs.div_ceil(at_once);
     let to_fill_the_card = MOST_THREADS * sms / rows;
@@ -69,7 +75,7 @@ fn along(rows: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     let splits = for_one_round > 8 * sharers && 4 * rows < sms;
     // A part is added up in quads, so it needs four outputs.
     let (sharers, groups) = if splits { (256, 4) } else { (sharers, 256 / sharers) };
-    Team { sharers, groups: groups.max(1), at_once, splits }
+    Team { sharers, groups: groups.max(1), splits }
 }
 // ANCHOR_END: along
 
@@ -81,9 +87,9 @@ fn across(k: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     let sharers = for_one_round.clamp(128 / groups, MOST_THREADS / groups);
     if groups < 8 && for_one_round > 2 * sharers {
         let groups = (runs / 2).clamp(4, 16).next_power_of_two();
-        return Team { sharers: 512 / groups, groups, at_once, splits: true };
+        return Team { sharers: 512 / groups, groups, splits: true };
     }
-    Team { sharers, groups, at_once, splits: false }
+    Team { sharers, groups, splits: false }
 }
 
 /// Recasts `problem`, which the kernel [`takes`], for `source`, which is or includes
@@ -91,14 +97,18 @@ fn across(k: usize, runs: usize, at_once: usize, sms: usize) -> Team {
 pub fn product(source: &'static str, problem: &Problem, sms: usize) -> Result<Product> {
     let recast = Recast::new(problem);
     let (Shape { m, n, k }, run) = (recast.shape, run(&recast));
-    let deep = run == 1 || recast.matrix_bytes() >= LARGE;
-    let (team, [steps, own]) = match recast.along_k {
-        true => (along(m * n, k / run, if deep { 8 } else { 2 }, sms), [run, 1]),
-        false => {
-            (across(k, n / run, if deep { 8 } else { 4 }, sms.div_ceil(m)), [1, run])
-        }
+    // Narrow loads and slow ones need more under way. Along k, each comes with one of the
+    // vector that is as wide.
+    let at_once = match (run * problem.element_bytes, recast.matrix_bytes() < LARGE) {
+        (16, true) if recast.along_k => 2,
+        (16, is_small) if is_small || recast.along_k => 4,
+        _ => 8,
     };
-    let Team { sharers, groups, at_once, splits } = team;
+    let (team, [steps, own]) = match recast.along_k {
+        true => (along(m * n, k / run, at_once, sms), [run, 1]),
+        false => (across(k, n / run, at_once, sms.div_ceil(m)), [1, run]),
+    };
+    let Team { sharers, groups, splits } = team;
     let (threads, outputs) = (sharers * groups, groups * own);
     let recipe = Recipe {
         source,

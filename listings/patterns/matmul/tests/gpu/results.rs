@@ -60,11 +60,17 @@ pub fn takes_any_layout(stream: &Arc<CudaStream>, variant: Variant) -> Result<()
     Ok(())
 }
 
-/// From a thread for each sum to several blocks, in wide loads and in single ones.
+/// From a thread for each sum to several blocks, in loads of each width.
 pub fn one_vector_takes_short_rows_and_long(stream: &Arc<CudaStream>) -> Result<()> {
     let matmul = Matmul::new(stream, Variant::OneVector)?;
-    let shapes =
-        [[1, 700, 4], [1, 68, 100], [2, 8, 4200], [1, 4, 70_000], [2, 3, 66_001]];
+    let shapes = [
+        [1, 700, 4],
+        [1, 68, 100],
+        [1, 70, 102],
+        [2, 8, 4200],
+        [1, 4, 70_000],
+        [2, 3, 66_001],
+    ];
     let cases = Vec::from_iter(
         shapes.into_iter().flat_map(|sides| [(sides, false), (sides, true)]),
     );

@@ -17,7 +17,7 @@ fn main() -> Result<ExitCode> {
     let mut tests = vec![
         Test::gpu(one_line_products_work),
         Test::gpu(a_split_product_repeats),
-        Test::gpu(long_rows_take_a_vector_on_either_side),
+        Test::gpu(one_vector_may_be_on_either_side),
         Test::gpu(the_default_takes_awkward_waves)
             .needs_hardware("products this large"),
         Test::gpu(replays_in_a_graph),

@@ -69,19 +69,23 @@ pub fn takes_transposes(stream: &Arc<CudaStream>, variant: Variant) -> Result<()
     })
 }
 
-pub fn long_rows_take_a_vector_on_either_side(stream: &Arc<CudaStream>) -> Result<()> {
+pub fn one_vector_may_be_on_either_side(stream: &Arc<CudaStream>) -> Result<()> {
     let gemm = Gemm::new(stream, Variant::OneVector)?;
     let stored = |transposed, gap| Storage { transposed, gap };
     let (plain, turned) = (stored(false, 0), stored(true, 0));
-    for k in [8, 4104] {
+    for k in [8, 20, 4104] {
         for (sides, storage, offsets) in [
             ([5, 1, k], PLAIN, [0; 3]),
             ([5, 1, k], [stored(false, 8), turned, stored(false, 3)], [0, 0, 1]),
             ([1, 5, k], [plain, stored(true, 16), plain], [0; 3]),
             ([1, 5, k], [turned, turned, plain], [0; 3]),
-            // A vector with gaps, or off a chunk, is read an element at a time.
+            // A vector with gaps, or at an odd place, is read an element at a time.
             ([5, 1, k], [plain, stored(false, 1), plain], [0; 3]),
+            ([5, 1, k], PLAIN, [0, 1, 0]),
+            // Loads of two elements, and of four.
             ([5, 1, k], PLAIN, [0, 2, 0]),
+            ([1, 6, k], PLAIN, [0; 3]),
+            ([1, 12, k], PLAIN, [0; 3]),
         ] {
             check_product(stream, &gemm, sides, storage, offsets)?;
         }
