@@ -9,10 +9,8 @@ use matmul::engine::{Problem, Tiling};
 use crate::estimate::{self, misalignment};
 use crate::hopper::{LARGE, Tile, clusters_on};
 
-// ANCHOR: tiles
 /// The rows that a tile can have, and the most columns for which each leaves registers.
 const HEIGHTS: [(usize, usize); 3] = [(192, 192), (128, 256), (64, 256)];
-// ANCHOR_END: tiles
 
 /// The sizes of a cluster that pools its sums.
 const POOLS: [usize; 4] = [2, 3, 4, 8];
@@ -90,13 +88,11 @@ fn tiles(problem: &Problem, cut: Cut) -> Vec<Tile> {
     tiles
 }
 
-// ANCHOR: width_step
 /// What the width of `tile` is a multiple of. A strip can start at any of A's stored rows,
 /// but within a row only at a whole panel.
 fn width_step(problem: &Problem, tile: Tile) -> usize {
     if tile.turned && !problem.transposed[0] { 16 } else { PANEL }
 }
-// ANCHOR_END: width_step
 
 /// The tiling with no parts, unless it has too many tiles or a smaller tile would do as well.
 fn whole(problem: &Problem, tile: Tile, sms: usize) -> Option<Tiling> {
