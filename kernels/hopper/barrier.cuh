@@ -55,17 +55,7 @@ struct Barrier {
     }
 };
 
-// The two halves of `sync_cluster`, between which a thread can do other work.
-__device__ inline void arrive_in_cluster() {
-    asm volatile("barrier.cluster.arrive;" ::: "memory");
-}
-
-__device__ inline void wait_in_cluster() {
-    asm volatile("barrier.cluster.wait;" ::: "memory");
-}
-
 // `__syncthreads` for every thread of a cluster.
 __device__ inline void sync_cluster() {
-    arrive_in_cluster();
-    wait_in_cluster();
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }

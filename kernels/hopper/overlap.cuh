@@ -13,8 +13,9 @@ __device__ inline void let_next_start() {
 #endif
 }
 
-// Until a thread has called this, it may not write global memory, or read what the
-// kernels in front write. In an ordinary launch neither call does anything.
+// Until a thread has called this, or waited for one that has, it may not write global
+// memory or read what the kernels in front write. In an ordinary launch neither call
+// does anything.
 __device__ inline void wait_for_previous() {
 #if OVERLAP
     asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -2,8 +2,8 @@
 // tile, and add up their sums through one another's shared memory.
 // Needs compute capability 9.0a.
 // Launch: PARTS blocks of THREADS threads for each tile, with `sizeof(Shared)` of
-// dynamic shared memory. Every tile of the tiling is in PARTS parts. The defines and
-// the maps of A and B are those of `fitted_tiles.cu`.
+// dynamic shared memory. Every tile of the tiling is in PARTS parts. The tile, the
+// stages and the maps of A and B are as in `fitted_tiles.cu`.
 #ifndef TILE_ROWS
 #define TILE_ROWS 64
 #define TILE_COLUMNS 64
@@ -35,6 +35,15 @@ __device__ void post(float4& place, int rank, const float (&sums)[4]) {
                  : "memory");
 }
 // ANCHOR_END: inbox
+
+// The two halves of `sync_cluster`, between which a thread can do other work.
+__device__ void arrive_in_cluster() {
+    asm volatile("barrier.cluster.arrive;" ::: "memory");
+}
+
+__device__ void wait_in_cluster() {
+    asm volatile("barrier.cluster.wait;" ::: "memory");
+}
 
 // Adds up one piece's parts, always in the same order, and writes it to C.
 __device__ void add_up(const float4 (&parts)[PARTS][CONSUMERS], Output c, Corner at) {

@@ -18,7 +18,7 @@ template <int COUNT> struct Maps {
 // ANCHOR: strip
 // A tile's SIDE rows of A or columns of B, from `first`, of which `count` exist.
 template <int SIDE, bool ALONG_K> struct Strip {
-    static constexpr int WHOLE = (SIDE + PANEL - 1) / PANEL * PANEL;
+    static_assert(ALONG_K || SIDE % PANEL == 0);
     int first, count;
 
     __device__ Strip(int first, int end)
@@ -26,7 +26,7 @@ template <int SIDE, bool ALONG_K> struct Strip {
     }
 
     __device__ int bytes() const {
-        int chunks = count < SIDE ? (count + CHUNK - 1) / CHUNK : WHOLE / CHUNK;
+        int chunks = (count + CHUNK - 1) / CHUNK;
         return (ALONG_K ? count : chunks * CHUNK) * TILE_K * sizeof(bf16);
     }
 

@@ -3,8 +3,8 @@
 // Needs compute capability 9.0a.
 // Launch: a block of THREADS threads for each SM, with `sizeof(Shared)` of dynamic
 // shared memory. `a`, `b`, the defines and the tiling are those that `fitted_tiles.cu`
-// would take for Cᵀ, but `c` and its map are for C. TILE_COLUMNS may be any multiple
-// of 16 up to 256. The tiling has no parts.
+// would take for Cᵀ, but `c` and its map are for C. If `b` is stored along k, define
+// B_TRANSPOSED, and TILE_COLUMNS may be any multiple of 16. The tiling has no parts.
 #include "tensor-cores/fitted.cuh"
 
 // `store_square`, but the square is transposed.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use cudarc::driver::CudaContext;
 use kernels::tensor_cores::pad::CHUNK;
 use matmul::Shape;
-use matmul::engine::{Card, Problem, few_vectors, one_vector};
+use matmul::engine::{Card, Operand, Problem, few_vectors, one_vector};
 
 use crate::fitting::{self, Cut, Fit};
 use crate::padding;
@@ -36,20 +36,20 @@ impl Choice {
             return Ok(Self::Rung(OneVector));
         }
         let (_, in_slices) = Slices::choose(problem, sms);
-        let is_brief = has_tensor_cores && in_slices < BRIEF;
         // Hopper's tiles win if they can read the matrix as it lies, or the vectors are many.
         let matrix = if shape.m < shape.n { b } else { a };
         let tiles_win =
             top == SplitK && (matrix.starts_on(CHUNK, 2) || shape.m.min(shape.n) > 4);
-        if few_vectors::suit(shape) && !tiles_win && !is_brief {
-            return Ok(Self::Rung(MatrixVector));
+        if few_vectors::suit(shape) && !tiles_win {
+            let is_brief = has_tensor_cores && in_slices < BRIEF;
+            return Ok(Self::Rung(if is_brief { SlicedK } else { MatrixVector }));
         }
         if !has_tensor_cores {
             return Ok(Self::Rung(top));
         }
         let cuts = [Cut::Whole, Cut::Split, Cut::Pooled, Cut::Turned, Cut::Shared];
         let tiles = fitting::choose(problem, sms, &cuts)?;
-        Ok(match without_padding(problem, in_slices, tiles.nanoseconds) {
+        Ok(match without_padding(top, problem, [in_slices, tiles.nanoseconds]) {
             Some(rung) => Self::Rung(rung),
             None if top == SplitK => Self::Tiles(tiles),
             None => Self::Rung(top),
@@ -82,11 +82,13 @@ impl Choice {
 /// A rung that takes the operands as they lie, if that should be quicker than to pad any
 /// that need it and then use tiles. The times are in nanoseconds.
 fn without_padding(
+    top: Variant,
     problem: &Problem,
-    in_slices: f64,
-    in_tiles: f64,
+    [in_slices, in_tiles]: [f64; 2],
 ) -> Option<Variant> {
-    let padded = [problem.a, problem.b].map(|it| match it.starts_on(CHUNK, 2) {
+    let is_loadable =
+        if top == SplitK { Operand::starts_on } else { Operand::comes_in };
+    let padded = [problem.a, problem.b].map(|it| match is_loadable(it, CHUNK, 2) {
         true => 0,
         false => it.rows as usize * it.columns as usize,
     });

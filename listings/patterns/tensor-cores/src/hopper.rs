@@ -175,12 +175,11 @@ impl Tile {
             let last_strip = (all - 1) % side + 1;
             let (usual, last) = match along_k {
                 true => (side, last_strip),
-                false if last_strip == side => (PANEL, PANEL),
                 false => {
                     (PANEL, ((last_strip - 1) % PANEL + 1).next_multiple_of(CHUNK))
                 }
             };
-            let usual = if all <= usual.min(side) { last } else { usual };
+            let usual = if all <= usual { last } else { usual };
             let sides = |across| {
                 if along_k { [across, self.depth] } else { [self.depth, across] }
             };

@@ -36,7 +36,7 @@ enum Kind {
     Boxes(Tile),
     /// Tensor maps and a tiling, on a persistent grid.
     Resident(Tile),
-    /// The same with two maps of each operand, or those maps for a cluster that pools.
+    /// The same with one or two maps of each operand, or those maps for a cluster that pools.
     Strips(Tile),
 }
 

@@ -37,12 +37,12 @@ pub enum Variant {
     /// Also cuts tiles along k, when there are too few to keep the SMs busy.
     SplitK,
     /// Cuts each tile among the blocks of a cluster, which add up their own sums. Where
-    /// there are too many tiles or too few steps, it is `FittedTiles`.
+    /// such clusters would not fit the card in one wave, or would not pay, it is `FittedTiles`.
     PooledSums,
     /// Works out the transpose of C, whose tiles come in more sizes.
     TurnedTiles,
     /// Fitted or turned tiles in clusters, which take turns to load an operand whose rows
-    /// straddle cache lines. Where there is no such operand, it is `FittedTiles`.
+    /// straddle cache lines. Where neither's do, after any padding, it is `FittedTiles`.
     SharedLoads,
     /// Gives each warp of a block a slice of k, and loads operands of any alignment.
     SlicedK,

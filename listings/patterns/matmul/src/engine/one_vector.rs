@@ -13,6 +13,8 @@ const MOST_VECTORS: usize = 256;
 /// A matrix of this many bytes is not all in the L2, so its loads take longer to arrive.
 const LARGE: usize = 32 << 20;
 const MOST_THREADS: usize = 1024;
+/// The threads that it takes to keep an SM's share of the memory busy.
+const THREADS_AN_SM: usize = 1024;
 /// With more parts, adding them up would take longer than making them.
 const MOST_PARTS: usize = 128;
 
@@ -68,8 +70,8 @@ struct Team {
 /// `at_once` of those together.
 fn along(rows: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     let for_one_round = runs.div_ceil(at_once);
-    let to_fill_the_card = MOST_THREADS * sms / rows;
-    // A team of 16 reads two whole cache lines at a time.
+    let to_fill_the_card = THREADS_AN_SM * sms / rows;
+    // Fewer than 16 would read too little of a row at a time. Nor should it take many rounds.
     let wanted = to_fill_the_card.max(for_one_round / 4).max(16);
     let sharers = wanted.min(for_one_round).clamp(1, MOST_THREADS).next_power_of_two();
     let splits = for_one_round > 8 * sharers && 4 * rows < sms;
@@ -127,7 +129,7 @@ pub fn product(source: &'static str, problem: &Problem, sms: usize) -> Result<Pr
     let mut tiling = Tiling::new(recast.shape, [1, outputs])?;
     if splits {
         let parts =
-            (MOST_THREADS * sms / threads / tiling.tiles()).clamp(1, MOST_PARTS);
+            (THREADS_AN_SM * sms / threads / tiling.tiles()).clamp(1, MOST_PARTS);
         tiling = tiling.split(usize::MAX, parts, at_once * sharers * steps);
     }
     let grid = [n.div_ceil(outputs), m, tiling.parts()];

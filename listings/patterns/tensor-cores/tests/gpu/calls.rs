@@ -125,6 +125,7 @@ pub fn the_compiler_lets_wgmma_overlap() -> Result<()> {
     };
     let turned = cuda_kit::Defines::new()
         .set("TILE_COLUMNS", 144)
+        .set("B_TRANSPOSED", 1)
         .set("CLUSTER", 2)
         .around(TURNED_TILES);
     let split = cuda_kit::Defines::new().set("SPLIT", 1).set("TILE_COLUMNS", 64);
