@@ -39,7 +39,7 @@ struct Quad {
         const Element* first = matrix.address(row, column);
 #pragma unroll
         for (int i = 0; i < 4; i += RUN) {
-            if (matrix.contains(row, column + i)) runs[i / RUN].fill(first + i, true);
+            if (matrix.contains(row, column + i)) runs[i / RUN].fill(first + i, LARGE);
         }
     }
 

@@ -76,7 +76,7 @@ matmul(Vectors vectors, Operand matrix, Output c, Tiling tiling) {
             unsigned step = at + r * PASS;
             if (step >= end) continue;
             int row = ALONG_K ? own : step, column = ALONG_K ? step : own;
-            runs[r].fill(matrix.address(row, column), true);
+            runs[r].fill(matrix.address(row, column), LARGE);
             factors[r].fill(vectors.address(blockIdx.y, step), false);
         }
 #pragma unroll

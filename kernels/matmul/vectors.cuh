@@ -2,6 +2,11 @@
 #pragma once
 #include "matmul/layout.cuh"
 
+// Whether the matrix is too large to stay in the L2.
+#ifndef LARGE
+#define LARGE 0
+#endif
+
 // The type in which to load so many bytes.
 template <int BYTES> struct Unsigned;
 template <> struct Unsigned<2> {
@@ -24,11 +29,11 @@ template <int COUNT> struct Run {
     static constexpr int IN_WORD = sizeof(unsigned) / sizeof(Element);
     unsigned words[(COUNT + IN_WORD - 1) / IN_WORD] = {};
 
-    // `once` says that nothing will ask for these again, so the caches drop them first.
-    __device__ void fill(const Element* from, bool once) {
+    // If they are only `passing`, the caches drop them first.
+    __device__ void fill(const Element* from, bool passing) {
         using All = typename Unsigned<COUNT * sizeof(Element)>::Type;
         const All* address = reinterpret_cast<const All*>(from);
-        All all = once ? __ldcs(address) : *address;
+        All all = passing ? __ldcs(address) : *address;
         if constexpr (COUNT == 1)
             words[0] = all;
         else

@@ -66,7 +66,7 @@ const LAST_STORE: [f64; 2] = [0.54, 2.0];
 /// For the second kernel of a split product, and for each sum that it adds.
 const ADDING: [f64; 2] = [1830.0, 0.0023];
 /// For a cluster to pool its sums, and for each of a block's.
-const POOLING: [f64; 2] = [840.0, 0.16];
+const POOLING: [f64; 2] = [1000.0, 0.16];
 /// What turned tiles add, and what each further block adds to a cluster that shares.
 const TURNING: f64 = 250.0;
 const SHARING: f64 = 550.0;

@@ -42,6 +42,7 @@ pub fn product(source: &'static str, problem: &Problem, sms: usize) -> Result<Pr
             ("FEW", few),
             ("ALONG_K", along_k.into()),
             ("IN_QUADS", matrix.comes_in(4, element_bytes).into()),
+            ("LARGE", recast.is_large().into()),
         ],
         sizes: vec![
             ("OUTPUTS", outputs),

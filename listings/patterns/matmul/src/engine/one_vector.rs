@@ -10,8 +10,6 @@ use crate::shape::Shape;
 
 /// The most vectors, each of which is another pass over the matrix.
 const MOST_VECTORS: usize = 256;
-/// A matrix of this many bytes is not all in the L2, so its loads take longer to arrive.
-const LARGE: usize = 32 << 20;
 const MOST_THREADS: usize = 1024;
 /// The threads that it takes to keep an SM's share of the memory busy.
 const THREADS_AN_SM: usize = 1024;
@@ -29,8 +27,7 @@ pub fn suits(problem: &Problem) -> bool {
     let Shape { m, n, k } = problem.shape;
     let recast = Recast::new(problem);
     // Narrow loads cannot keep up with a large matrix.
-    let keeps_up =
-        run(&recast) * recast.element_bytes >= 8 || recast.matrix_bytes() < LARGE;
+    let keeps_up = run(&recast) * recast.element_bytes >= 8 || !recast.is_large();
     // Each element of a vector with gaps costs a sector.
     let most_work = if recast.vectors.start_on(1, recast.element_bytes) {
         1 << 21
@@ -85,9 +82,11 @@ fn along(rows: usize, runs: usize, at_once: usize, sms: usize) -> Team {
 fn across(k: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     // The widest strips that still leave a block for every other SM.
     let groups = 1 << (2 * runs / sms).clamp(2, 32).ilog2();
-    let for_one_round = k.div_ceil(at_once).next_power_of_two();
-    let sharers = for_one_round.clamp(128 / groups, MOST_THREADS / groups);
-    if groups < 8 && for_one_round > 2 * sharers {
+    let for_one_round = k.div_ceil(at_once);
+    let sharers =
+        for_one_round.next_power_of_two().clamp(128 / groups, MOST_THREADS / groups);
+    // The narrower a strip, the slower it is to read, and the sooner wide parts win.
+    if groups < 8 && for_one_round > groups * sharers {
         let groups = (runs / 2).clamp(4, 16).next_power_of_two();
         return Team { sharers: 512 / groups, groups, splits: true };
     }
@@ -101,7 +100,7 @@ pub fn product(source: &'static str, problem: &Problem, sms: usize) -> Result<Pr
     let (Shape { m, n, k }, run) = (recast.shape, run(&recast));
     // Narrow loads and slow ones need more under way. Along k, each comes with one of the
     // vector that is as wide.
-    let at_once = match (run * problem.element_bytes, recast.matrix_bytes() < LARGE) {
+    let at_once = match (run * problem.element_bytes, !recast.is_large()) {
         (16, true) if recast.along_k => 2,
         (16, is_small) if is_small || recast.along_k => 4,
         _ => 8,
@@ -121,6 +120,7 @@ pub fn product(source: &'static str, problem: &Problem, sms: usize) -> Result<Pr
             ("ALONG_K", recast.along_k.into()),
             ("RUN", run),
             ("AT_ONCE", at_once),
+            ("LARGE", recast.is_large().into()),
         ],
         sizes: vec![("OUTPUTS", outputs), ("sizeof(Element)", problem.element_bytes)],
         threads,

@@ -19,17 +19,19 @@ impl Tile {
         Self { pieces: 1, delay: 0, ..self }
     }
 
-    /// This tile as `card` should run it, if it can.
-    pub fn on(self, card: Card) -> Option<Self> {
+    /// This tile as `card` should run it for elements of `element_bytes`, if it should.
+    pub fn on(self, card: Card, element_bytes: usize) -> Option<Self> {
         /// The shared memory that the driver may keep for each block.
         const RESERVED: usize = 1024;
-        // Where copies wait, they should come seldom and all at once. A third stage is no
-        // use, and only another block hides them.
-        let (tile, blocks) = match card.capability {
-            (8.., _) => (self, self.resident.min(2)),
+        // An element that has to be widened passes through a register, so its copy waits.
+        // Such copies should come seldom and all at once. A third stage is no use, and only
+        // another block hides them.
+        let (tile, blocks) = match (card.capability, element_bytes) {
+            ((8.., _), 4) => (self, self.resident.min(2)),
             _ => (Self { depth: 16, stages: 2, ..self.unspread() }, 2),
         };
-        (blocks * (tile.shared_bytes() + RESERVED) <= card.shared_bytes).then_some(tile)
+        let fits = blocks * (tile.shared_bytes() + RESERVED) <= card.shared_bytes;
+        (fits && blocks <= tile.resident).then_some(tile)
     }
 
     fn threads(self) -> usize {
@@ -114,7 +116,8 @@ fn suiting(problem: &Problem, card: Card) -> impl Iterator<Item = Tile> {
         (false, 4) => TILES,
         (false, _) => FOR_RAGGED_B,
     };
-    tiles.iter().filter_map(move |tile| tile.on(card))
+    let element_bytes = problem.element_bytes;
+    tiles.iter().filter_map(move |tile| tile.on(card, element_bytes))
 }
 
 /// The elements in one copy of A, and in one of B. Floats that already lie as the stage
@@ -138,8 +141,6 @@ pub fn recipe(source: &'static str, tile: Tile, problem: &Problem) -> Recipe {
     let fit =
         |width, side| if tile.depth * side < 4 * tile.threads() { 1 } else { width };
     let [a_width, b_width] = widths(problem);
-    // An element that has to be widened passes through a register, so its copy waits.
-    let tile = if problem.element_bytes == 4 { tile } else { tile.unspread() };
     Recipe {
         source,
         entry: "matmul",

@@ -57,8 +57,9 @@ impl Recast {
         Self { shape, vectors, matrix, along_k, element_bytes, c }
     }
 
-    pub fn matrix_bytes(&self) -> usize {
-        (self.shape.n * self.shape.k).saturating_mul(self.element_bytes)
+    /// Whether the matrix is too large to stay in Hopper's L2.
+    pub fn is_large(&self) -> bool {
+        self.shape.n * self.shape.k >= (32 << 20) / self.element_bytes
     }
 }
 

@@ -88,7 +88,7 @@ pub fn each_tile_works_whole_and_split(stream: &Arc<CudaStream>) -> Result<()> {
     let all = [catalogue::TILES, catalogue::FOR_RAGGED_B, catalogue::FOR_TRANSPOSED_B];
     let mut cases = Vec::new();
     for (kind, tiles) in all.into_iter().enumerate() {
-        let tiles = tiles.iter().filter_map(|tile| tile.on(workshop.card()));
+        let tiles = tiles.iter().filter_map(|tile| tile.on(workshop.card(), 4));
         cases.extend(tiles.enumerate().map(|(i, tile)| (tile, kind, i % 2 == 0)));
     }
     cases.into_par_iter().try_for_each(|(tile, kind, a_transposed)| {
