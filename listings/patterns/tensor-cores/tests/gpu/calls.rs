@@ -7,6 +7,7 @@ use cuda_kit::Format;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use harness::check;
+use rayon::prelude::*;
 use tensor_cores::{Gemm, Matrix, MatrixMut, Shape, Variant, bf16, cublas, multiply};
 
 /// Closing cuBLAS waits for the whole device, which would spoil another test's capture.
@@ -123,17 +124,16 @@ pub fn the_compiler_lets_wgmma_overlap() -> Result<()> {
     use kernels::tensor_cores::{
         CLUSTERS, FITTED_TILES, POOLED_SUMS, SPECIALISED, TURNED_TILES,
     };
-    let turned = cuda_kit::Defines::new()
-        .set("TILE_COLUMNS", 144)
-        .set("B_TRANSPOSED", 1)
-        .set("CLUSTER", 2)
-        .around(TURNED_TILES);
+    let turned = (16..=256).step_by(16).map(|columns| {
+        let tile = cuda_kit::Defines::new().set("TILE_COLUMNS", columns);
+        tile.set("B_TRANSPOSED", 1).set("CLUSTER", 2).around(TURNED_TILES)
+    });
     let split = cuda_kit::Defines::new().set("SPLIT", 1).set("TILE_COLUMNS", 64);
-    for source in
-        [SPECIALISED, CLUSTERS, POOLED_SUMS, &split.around(FITTED_TILES), &turned]
-    {
+    let mut sources = Vec::from([SPECIALISED, CLUSTERS, POOLED_SUMS].map(String::from));
+    sources.extend(turned.chain([split.around(FITTED_TILES)]));
+    sources.par_iter().try_for_each(|source| {
         let (_, warnings) = cuda_kit::compile_afresh(Format::Cubin, source, "sm_90a")?;
         ensure!(warnings.is_empty(), "{warnings}");
-    }
-    Ok(())
+        Ok(())
+    })
 }

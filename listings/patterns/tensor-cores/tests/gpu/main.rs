@@ -41,8 +41,8 @@ fn main() -> Result<ExitCode> {
     }
     tests.push(of(
         TurnedTiles,
-        "turned_tiles_come_in_every_width",
-        turned_tiles_come_in_every_width,
+        "turned_tiles_come_in_many_widths",
+        turned_tiles_come_in_many_widths,
     ));
     for variant in [FittedTiles, PooledSums, TurnedTiles, SharedLoads] {
         tests.push(of(variant, "strips_end_at_any_chunk", strips_end_at_any_chunk));

@@ -109,8 +109,8 @@ pub fn the_default_takes_awkward_waves(stream: &Arc<CudaStream>) -> Result<()> {
     })
 }
 
-/// C is one row of turned tiles, with a column of them for each of 132 SMs.
-pub fn turned_tiles_come_in_every_width(
+/// On 132 SMs these call for eleven of the sixteen widths, and for all three heights.
+pub fn turned_tiles_come_in_many_widths(
     stream: &Arc<CudaStream>,
     variant: Variant,
 ) -> Result<()> {
