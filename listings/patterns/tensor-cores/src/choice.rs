@@ -36,7 +36,8 @@ impl Choice {
             return Ok(Self::Rung(OneVector));
         }
         let (_, in_slices) = Slices::choose(problem, sms);
-        // Hopper's tiles win if they can read the matrix as it lies, or the vectors are many.
+        // Hopper's tiles win if they can read the matrix as it lies, or if the
+        // vectors are many.
         let matrix = if shape.m < shape.n { b } else { a };
         let tiles_win =
             top == SplitK && (matrix.starts_on(CHUNK, 2) || shape.m.min(shape.n) > 4);

@@ -26,8 +26,8 @@ pub fn argument<T: DeviceRepr>(value: &T) -> *const c_void {
 /// # Safety
 ///
 /// As for any launch, and cudarc tracks none of the buffers. If it is `early`, that must be
-/// [possible](is_possible), and the kernel must call `wait_for_previous` before it writes
-/// anything, or reads what the kernels in front of it write.
+/// [possible](is_possible), and `wait_for_previous` must have returned before the kernel
+/// writes global memory, or reads what the kernels in front of it write.
 pub unsafe fn launch(
     stream: &CudaStream,
     kernel: &CudaFunction,

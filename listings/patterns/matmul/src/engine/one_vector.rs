@@ -68,7 +68,8 @@ struct Team {
 fn along(rows: usize, runs: usize, at_once: usize, sms: usize) -> Team {
     let for_one_round = runs.div_ceil(at_once);
     let to_fill_the_card = THREADS_AN_SM * sms / rows;
-    // Fewer than 16 would read too little of a row at a time. Nor should it take many rounds.
+    // Fewer than 16 would read too little of a row at a time, and a row should take
+    // only a few rounds.
     let wanted = to_fill_the_card.max(for_one_round / 4).max(16);
     let sharers = wanted.min(for_one_round).clamp(1, MOST_THREADS).next_power_of_two();
     let splits = for_one_round > 8 * sharers && 4 * rows < sms;
